@@ -1,0 +1,33 @@
+package kernel
+
+import "slices"
+
+// AppendHex appends the bytes that text spells, and reports whether it is whole pairs of hex digits.
+func (s Set) AppendHex(dst, text []byte) (_ []byte, ok bool) {
+	end := len(dst) + len(text)/2
+	if end > cap(dst) {
+		dst = slices.Grow(slices.Clone(dst), len(text)/2)
+	}
+	return dst[:end], len(text)%2 == 0 && s.decodeHex(dst[len(dst):end], text)
+}
+
+// hexValues holds the value of each hex digit, and 0xff for every other byte.
+var hexValues = func() (values [256]byte) {
+	for c := range values {
+		values[c] = 0xff
+	}
+	for v := range byte(16) {
+		values["0123456789abcdef"[v]], values["0123456789ABCDEF"[v]] = v, v
+	}
+	return values
+}()
+
+func decodeHexPlain(dst, text []byte) bool {
+	var seen byte
+	for i := range dst {
+		hi, lo := hexValues[text[2*i]], hexValues[text[2*i+1]]
+		seen |= hi | lo
+		dst[i] = hi<<4 | lo
+	}
+	return seen < 16
+}

@@ -1,0 +1,5 @@
+//go:build !amd64 || purego
+
+package kernel
+
+func (Set) decodeHex(dst, text []byte) bool { return decodeHexPlain(dst, text) }

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package kernel
+
+// AddLines sets the bits of each hash.
+func (Set) AddLines(l *Lines, hashes []uint64) { addLinesPlain(l, hashes) }
+
+// HasLines reports in found whether all the bits of each hash are set.
+func (Set) HasLines(l *Lines, hashes []uint64, found []bool) { hasLinesPlain(l, hashes, found) }
