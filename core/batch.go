@@ -1,0 +1,146 @@
+package core
+
+import (
+	"errors"
+	"strconv"
+
+	"github.com/umbel/umbel/core/internal/digest"
+	"github.com/umbel/umbel/core/internal/probe"
+)
+
+// AddBatch adds keys given as text. If it returns a [*KeyError], which names the
+// first bad key, some of the other keys may have been added.
+func (f *Filter) AddBatch(keys [][]byte) error { return f.addAll(batch{n: len(keys), bytes: keys}) }
+
+// AddStrings is AddBatch for strings.
+func (f *Filter) AddStrings(keys []string) error { return f.addAll(batch{n: len(keys), strings: keys}) }
+
+// AddUint64s is AddBatch for a filter of [Int64] or [Int32] keys.
+func (f *Filter) AddUint64s(keys []uint64) error { return f.addAll(batch{n: len(keys), ints: keys}) }
+
+// AddBinary is AddBatch for keys that are already encoded, such as the raw digests
+// of a [Hex] filter. See [Hasher.Binary].
+func (f *Filter) AddBinary(keys [][]byte) error { return f.addAll(batch{n: len(keys), binary: keys}) }
+
+// HasBatch sets found[i] to whether keys[i], given as text, may have been added.
+func (f *Filter) HasBatch(keys [][]byte, found []bool) error {
+	return f.hasAll(batch{n: len(keys), bytes: keys}, found)
+}
+
+// HasStrings is HasBatch for strings.
+func (f *Filter) HasStrings(keys []string, found []bool) error {
+	return f.hasAll(batch{n: len(keys), strings: keys}, found)
+}
+
+// HasUint64s is HasBatch for a filter of [Int64] or [Int32] keys.
+func (f *Filter) HasUint64s(keys []uint64, found []bool) error {
+	return f.hasAll(batch{n: len(keys), ints: keys}, found)
+}
+
+// HasBinary is HasBatch for keys that are already encoded.
+func (f *Filter) HasBinary(keys [][]byte, found []bool) error {
+	return f.hasAll(batch{n: len(keys), binary: keys}, found)
+}
+
+// A batch holds n keys in one of its forms. It is no interface or closure,
+// because a call through either would move the hashes to the heap.
+type batch struct {
+	n       int
+	bytes   [][]byte
+	strings []string
+	ints    []uint64
+	binary  [][]byte
+}
+
+type hashRoom = [probe.Chunk * digest.MaxWidth]uint64
+
+// hash returns the hashes of up to a chunk of the keys from..to.
+func (b *batch) hash(h *Hasher, room *hashRoom, from, to int) (hashes []uint64, err error) {
+	if to = min(to, from+probe.Chunk); from >= to {
+		return nil, nil
+	}
+	switch {
+	case b.bytes != nil:
+		err = hashText(h, room[:], b.bytes[from:to])
+	case b.strings != nil:
+		err = hashText(h, room[:], b.strings[from:to])
+	case b.ints != nil:
+		err = h.Uint64s(room[:], b.ints[from:to])
+	default:
+		err = h.Binary(room[:], b.binary[from:to])
+	}
+	if err != nil {
+		if bad, ok := errors.AsType[*KeyError](err); ok {
+			bad.Index += from
+		}
+	}
+	return room[:(to-from)*h.Width()], err
+}
+
+// parallelKeys is the least work, in keys, that is worth a goroutine.
+const parallelKeys = 1 << 16
+
+func (f *Filter) addAll(b batch) error {
+	if f.locked != nil {
+		return f.locked
+	}
+	if workers := workersFor(b.n, parallelKeys); workers > 1 {
+		return f.addParallel(b, workers)
+	}
+	return f.pipeline(&b, 0, b.n, nil)
+}
+
+func (f *Filter) hasAll(b batch, found []bool) error {
+	if f.locked != nil {
+		return f.locked
+	}
+	if len(found) < b.n {
+		return invalid("found has room for " + strconv.Itoa(len(found)) + " answers, and there are " + strconv.Itoa(b.n) + " keys")
+	}
+	if workers := workersFor(b.n, parallelKeys); workers > 1 {
+		return f.hasParallel(b, found, workers)
+	}
+	return f.pipeline(&b, 0, b.n, found)
+}
+
+// pipeline checks keys from..to, or adds them if found is nil. It hashes one chunk
+// ahead, so that those blocks are on their way from memory while this chunk is probed.
+func (f *Filter) pipeline(b *batch, from, to int, found []bool) error {
+	var rooms [2]hashRoom
+	hashes, err := b.hash(f.hasher, &rooms[0], from, to)
+	f.layout.Prefetch(f.words, hashes)
+	for turn := 1; err == nil && from < to; turn++ {
+		var next []uint64
+		next, err = b.hash(f.hasher, &rooms[turn%2], from+probe.Chunk, to)
+		f.layout.Prefetch(f.words, next)
+		if found == nil {
+			f.layout.Add(f.words, hashes)
+		} else {
+			f.layout.Has(f.words, hashes, found[from:])
+		}
+		hashes, from = next, from+probe.Chunk
+	}
+	return err
+}
+
+func (f *Filter) hasParallel(b batch, found []bool, workers int) error {
+	return firstError(split(b.n, workers, func(from, to int) error { return f.pipeline(&b, from, to, found) }))
+}
+
+func (f *Filter) addParallel(b batch, workers int) error {
+	shared := f.layout.Share(probe.Window{Words: f.words}, workers)
+	return firstError(split(b.n, workers, func(from, to int) error {
+		router := shared.NewRouter()
+		defer router.Flush()
+		var room hashRoom
+		var marks []uint64
+		for ; from < to; from += probe.Chunk {
+			hashes, err := b.hash(f.hasher, &room, from, to)
+			if err != nil {
+				return err
+			}
+			router.Route(f.layout.Marks(&marks, hashes))
+		}
+		return nil
+	}))
+}

@@ -1,0 +1,157 @@
+package core
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/umbel/umbel/core/internal/digest"
+	"github.com/umbel/umbel/core/internal/kernel"
+	"github.com/umbel/umbel/core/internal/probe"
+)
+
+// A Hasher turns keys into hashes, for work that comes before a filter exists, such as
+// a [Sketch]. Hashes do not depend on a filter's size. Each takes Width words of dst.
+//
+// Hashers that compare equal give equal hashes. A Hasher is safe for concurrent use.
+type Hasher struct {
+	hash    digest.Func
+	keys    Encoding
+	trim    bool
+	intSize int // the bytes hashed for an integer key
+}
+
+// NewHasher returns the hasher of filters with p. secret is nil if they have none.
+func NewHasher(p Params, secret *Secret) (*Hasher, error) {
+	if err := p.Validate(); err != nil {
+		return nil, err
+	}
+	if err := secret.check(p); err != nil {
+		return nil, err
+	}
+	if p.Keys == Unrecorded {
+		return nil, kindError{ErrEncoding, "a " + p.Layout.String() + " file does not record its key encoding, " +
+			"and a wrong guess gives false negatives; choose one: " + p.Layout.keyChoices()}
+	}
+	h := &Hasher{keys: p.Keys, trim: p.Trim, intSize: 8}
+	if secret != nil {
+		h.hash = digest.New(layouts[p.Layout].keyed, 0, *secret)
+	} else {
+		h.hash = digest.New(layouts[p.Layout].hash, p.Seed, Secret{})
+	}
+	if p.Keys == Int32 && h.hash.Kind != digest.Spark32 { // Spark widens every integer
+		h.intSize = 4
+	}
+	return h, nil
+}
+
+// Width returns the number of words in a hash.
+func (h *Hasher) Width() int { return h.hash.Width() }
+
+// Text hashes keys given as text.
+func (h *Hasher) Text(dst []uint64, keys [][]byte) error { return hashText(h, dst, keys) }
+
+// Uint64s hashes integer keys. A negative key is its two's complement in 64 bits.
+func (h *Hasher) Uint64s(dst, keys []uint64) error {
+	if h.keys != Int64 {
+		for i, key := range keys {
+			if h.keys != Int32 || int64(key) != int64(int32(key)) {
+				return &KeyError{i, strconv.FormatInt(int64(key), 10), "is a 64-bit integer, and " + h.holds()}
+			}
+		}
+	}
+	h.hash.Ints(dst, keys, h.intSize)
+	return nil
+}
+
+// Binary hashes keys that are already encoded: raw bytes for [Hex], 8 or 4
+// little-endian bytes for [Int64] or [Int32], code units for [UTF16].
+func (h *Hasher) Binary(dst []uint64, keys [][]byte) error {
+	switch h.keys {
+	case Text:
+		return h.Text(dst, keys)
+	case Hex, UTF16:
+		digest.Keys(&h.hash, dst, keys)
+		return nil
+	}
+	var room [probe.Chunk]uint64
+	for from := 0; from < len(keys); from += len(room) {
+		ints := room[:min(len(room), len(keys)-from)]
+		for i := range ints {
+			switch key := keys[from+i]; {
+			case h.keys == Int64 && len(key) == 8:
+				ints[i] = binary.LittleEndian.Uint64(key)
+			case h.keys == Int32 && len(key) == 4:
+				ints[i] = uint64(int32(binary.LittleEndian.Uint32(key)))
+			default:
+				return &KeyError{from + i, quote(key), "has " + strconv.Itoa(len(key)) + " bytes, and " + h.holds()}
+			}
+		}
+		h.hash.Ints(dst[from*h.Width():], ints, h.intSize)
+	}
+	return nil
+}
+
+func (h *Hasher) holds() string { return "the filter holds " + h.keys.String() + " keys" }
+
+func hashText[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
+	switch {
+	case h.keys == Text && !h.trim:
+		digest.Keys(&h.hash, dst, keys)
+		return nil
+	case h.keys.integer():
+		return hashDecimal(h, dst, keys)
+	default:
+		return hashDecoded(h, dst, keys)
+	}
+}
+
+func hashDecimal[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
+	var room [32]uint64
+	for from := 0; from < len(keys); from += len(room) {
+		ints := room[:min(len(room), len(keys)-from)]
+		for i := range ints {
+			text := h.trimmed(kernel.View(keys[from+i]))
+			var ok bool
+			if ints[i], ok = h.keys.parse(text); !ok {
+				return &KeyError{from + i, quote(text), "is not an " + h.keys.String() + " in decimal"}
+			}
+		}
+		h.hash.Ints(dst[from*h.Width():], ints, h.intSize)
+	}
+	return nil
+}
+
+// hashDecoded decodes several keys before it hashes any, because reading bytes
+// that were written a moment ago, in other sizes, stalls the processor.
+func hashDecoded[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
+	var room [2048]byte
+	var decoded [16][]byte
+	for from := 0; from < len(keys); {
+		free, n := room[:0], 0
+		for ; n < len(decoded) && from+n < len(keys) && cap(free) >= len(room)/2; n++ {
+			key := h.trimmed(kernel.View(keys[from+n]))
+			if h.keys != Text {
+				encoded, reason := h.keys.decode(free, key)
+				if reason != "" {
+					return &KeyError{from + n, quote(key), reason}
+				}
+				key, free = encoded, encoded[len(encoded):]
+			}
+			decoded[n] = key
+		}
+		digest.Keys(&h.hash, dst[from*h.Width():], decoded[:n])
+		from += n
+	}
+	return nil
+}
+
+func (h *Hasher) trimmed(key []byte) []byte {
+	if !h.trim || len(key) > 0 && visible(key[0]) && visible(key[len(key)-1]) {
+		return key
+	}
+	return bytes.TrimSpace(key)
+}
+
+func visible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }

@@ -1,0 +1,125 @@
+// Package probe places hashes in a filter's bits.
+//
+// In the line and page layouts all of a key's bits lie in one block. The other
+// layouts are scattered: a key's bits lie anywhere.
+package probe
+
+import (
+	"math/bits"
+
+	"github.com/umbel/umbel/core/internal/kernel"
+)
+
+// A Kind is a way from a hash to k positions. The values are those of core.Layout.
+type Kind uint8
+
+// The kinds.
+const (
+	Line Kind = iota + 1
+	Page
+	Textbook
+	Guava
+	GuavaLegacy
+	Spark
+	SparkV1
+	BitsAndBlooms
+)
+
+// The sizes of blocks, in bits.
+const (
+	LineBits = 64 * kernel.LineWords
+	PageBits = 1 << 15
+)
+
+// Chunk is the number of hashes to probe at a time: enough to keep memory busy,
+// and few enough that their blocks are still in the first cache when needed.
+const Chunk = 64
+
+// A Layout places hashes in a filter of one size.
+type Layout struct {
+	kind       Kind
+	k          int
+	width      int    // words in a hash
+	m          uint64 // bits in the filter
+	blocks     uint64 // zero if scattered
+	reciprocal uint64 // of m, to save a division for each scattered probe
+}
+
+// New returns the layout of a filter of m bits with k probes for each key.
+func New(kind Kind, m uint64, k int) Layout {
+	l := Layout{kind: kind, m: m, k: k, width: 1, reciprocal: ^uint64(0) / m}
+	switch kind {
+	case Line:
+		l.blocks = m / LineBits
+	case Page:
+		l.blocks, l.width = m/PageBits, 2
+	case Guava, GuavaLegacy:
+		l.width = 2
+	case BitsAndBlooms:
+		l.width = 4
+	}
+	return l
+}
+
+// Width returns the number of words in a hash.
+func (l *Layout) Width() int { return l.width }
+
+// K returns the number of probes for each key.
+func (l *Layout) K() int { return l.k }
+
+// Position returns the bit that probe i of the hash reads or sets.
+// This is the definition of each layout, which the batch methods are tested against.
+func (l *Layout) Position(hash []uint64, i int) uint64 {
+	switch l.kind {
+	case Line:
+		return l.block(hash[0])*LineBits + 64*uint64(i) + kernel.LineBit(hash[0], i)
+	case Page:
+		return l.block(hash[0])*PageBits + pageGroup(hash[0], hash[1], i/4)>>(i%4*16)%PageBits
+	default:
+		var position [1]uint64
+		l.scatter(position[:], hash, i)
+		return position[0]
+	}
+}
+
+func (l *Layout) block(hash uint64) uint64 {
+	block, _ := bits.Mul64(hash, l.blocks)
+	return block
+}
+
+// Add sets the bits of each hash in words, the whole filter.
+func (l *Layout) Add(words, hashes []uint64) {
+	switch l.kind {
+	case Line:
+		kernel.Active.AddLines(&kernel.Lines{Words: words, Total: l.blocks}, hashes)
+	case Page:
+		l.addPages(Window{Words: words}, hashes)
+	default:
+		l.addScattered(words, hashes)
+	}
+}
+
+// Has reports in found whether all the bits of each hash are set in words,
+// the whole filter. It takes up to [Chunk] hashes.
+func (l *Layout) Has(words, hashes []uint64, found []bool) {
+	switch l.kind {
+	case Line:
+		kernel.Active.HasLines(&kernel.Lines{Words: words, Total: l.blocks}, hashes, found)
+	case Page:
+		l.hasPages(words, hashes, found)
+	default:
+		l.hasScattered(words, hashes, found)
+	}
+}
+
+// cachedWords is the largest filter for which a prefetch costs more than it saves.
+const cachedWords = 1 << 20 / 8
+
+// Prefetch starts loading the blocks that a later Add or Has of these hashes will need.
+func (l *Layout) Prefetch(words, hashes []uint64) {
+	if l.kind == Line && len(words) > cachedWords {
+		kernel.PrefetchLines(&kernel.Lines{Words: words, Total: l.blocks}, hashes)
+	}
+}
+
+func bit(words []uint64, position uint64) uint64 { return words[position/64] >> (position % 64) & 1 }

@@ -1,0 +1,50 @@
+package core
+
+import (
+	"bytes"
+
+	"github.com/umbel/umbel/core/internal/digest"
+	"github.com/umbel/umbel/core/internal/kernel"
+)
+
+// A Secret keys a filter's hash, so that whoever lacks it can neither test membership
+// nor craft false positives. They can still merge the filter and estimate its size.
+// The filter stores only a fingerprint. Short keys take about ten times as long to hash.
+type Secret [32]byte
+
+// ParseSecret reads 64 hex digits, as `openssl rand -hex 32` prints them.
+func ParseSecret(text []byte) (*Secret, error) {
+	raw, ok := kernel.Active.AppendHex(nil, bytes.TrimSpace(text))
+	if !ok || len(raw) != len(Secret{}) {
+		return nil, kindError{ErrSecret, "a secret is 64 hex digits; `openssl rand -hex 32` makes one"}
+	}
+	return (*Secret)(raw), nil
+}
+
+// Fingerprint returns what [Params] holds of the secret: 0 for nil.
+func (s *Secret) Fingerprint() uint64 {
+	if s == nil {
+		return 0
+	}
+	return digest.Fingerprint(*s)
+}
+
+// String keeps the secret out of logs.
+func (s Secret) String() string { return "secret " + fingerprintText(s.Fingerprint()) }
+
+// GoString is String, for the %#v verb.
+func (s Secret) GoString() string { return s.String() }
+
+func (s *Secret) check(p Params) error {
+	switch got := s.Fingerprint(); {
+	case got == p.Secret:
+		return nil
+	case got == 0:
+		return kindError{ErrSecret, "the filter was built with a secret, and takes no keys without it"}
+	case p.Secret == 0:
+		return kindError{ErrSecret, "a secret was given, but the filter was built without one"}
+	default:
+		return kindError{ErrSecret, "wrong secret: its fingerprint is " + fingerprintText(got) +
+			", and the filter's is " + fingerprintText(p.Secret)}
+	}
+}
