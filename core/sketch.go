@@ -3,6 +3,7 @@ package core
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // A Sketch counts distinct keys in 64 KiB, to size a filter for them. It is a HyperLogLog
@@ -12,7 +13,10 @@ type Sketch struct {
 	ranks [1 << sketchBits]uint8
 }
 
-const sketchBits = 16
+const (
+	sketchBits = 16
+	maxRank    = 64 - sketchBits + 1
+)
 
 // Add counts the keys whose hashes h computed.
 func (s *Sketch) Add(h *Hasher, hashes []uint64) {
@@ -31,11 +35,23 @@ func (s *Sketch) Merge(other *Sketch) {
 	}
 }
 
+// AppendBinary appends the sketch to b, for another process to merge. It is not a format to store.
+func (s *Sketch) AppendBinary(b []byte) ([]byte, error) { return append(b, s.ranks[:]...), nil }
+
+// UnmarshalBinary reads what AppendBinary wrote.
+func (s *Sketch) UnmarshalBinary(b []byte) error {
+	if len(b) != len(s.ranks) || slices.Max(b) > maxRank {
+		return invalid("the bytes are not a sketch")
+	}
+	copy(s.ranks[:], b)
+	return nil
+}
+
 // Count returns the estimated number of distinct keys, by the estimator of Ertl,
 // "New cardinality estimation algorithms for HyperLogLog sketches" (2017).
 func (s *Sketch) Count() uint64 {
 	const registers = float64(len(s.ranks))
-	var withRank [64 - sketchBits + 2]int
+	var withRank [maxRank + 1]int
 	for _, rank := range s.ranks {
 		withRank[rank]++
 	}

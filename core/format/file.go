@@ -82,7 +82,7 @@ func (r *Reader) readAt(p []byte, offset int64) error {
 
 // Load reads the whole filter into memory.
 func (r *Reader) Load() (*core.Filter, error) {
-	if err := r.header.checkWhole(); err != nil {
+	if err := r.header.CheckWhole(); err != nil {
 		return nil, err
 	}
 	f, err := r.header.New()
@@ -123,14 +123,18 @@ type Writer struct {
 	w io.WriterAt
 }
 
-// Create writes h. The file is complete once each of its words has been written.
+// Create starts a file. Write each of its words, then call Finish.
 func Create(w io.WriterAt, h Header) (*Writer, error) {
 	if err := h.Validate(); err != nil {
 		return nil, err
 	}
-	enc := h.encoding()
-	_, err := w.WriteAt(enc.header, 0)
-	return &Writer{file{h, enc}, w}, err
+	return &Writer{file{h, h.encoding()}, w}, nil
+}
+
+// Finish writes the header. It comes last so that a file with words missing is no filter at all.
+func (w *Writer) Finish() error {
+	_, err := w.w.WriteAt(w.enc.header, 0)
+	return err
 }
 
 // WriteWords writes a run of words, aligned as for [Reader.ReadWords].

@@ -184,7 +184,7 @@ func TestLargeBitsAndBloomsIsNotTakenForSpark(t *testing.T) {
 	for _, m := range []uint64{1<<32 + 7, 1<<33 + 7, 1 << 36} {
 		h := format.Whole(core.Spec{Params: core.Params{Layout: core.BitsAndBlooms, M: m, K: 7, Keys: core.Unrecorded}})
 		file := new(headerOnly)
-		must(format.Create(file, h))
+		check(t, must(format.Create(file, h)).Finish())
 		if got := must(format.Open(file, h.Size())).Header(); got != h {
 			t.Errorf("got %+v, want %+v", got, h)
 		}

@@ -56,7 +56,7 @@ func Read(r io.Reader) (*core.Filter, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := h.checkWhole(); err != nil {
+	if err := h.CheckWhole(); err != nil {
 		return nil, err
 	}
 	// A header can claim any size, so some of the words must arrive before room is made for all.

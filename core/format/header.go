@@ -19,9 +19,6 @@ type Header struct {
 // Whole returns the header of a file that holds all of a filter.
 func Whole(spec core.Spec) Header { return Header{Spec: spec, To: spec.Words()} }
 
-// IsWhole reports whether the file holds all of the filter, and not one part.
-func (h Header) IsWhole() bool { return h.To-h.From == h.Words() }
-
 // Name returns the name of the format: "umbel", "guava", "spark" or "bits-and-blooms".
 func (h Header) Name() string {
 	switch h.Layout {
@@ -41,8 +38,9 @@ func (h Header) Size() int64 {
 	return int64(len(h.marshal())) + int64(8*(h.To-h.From)) + h.sumBytes(h.From, h.To)
 }
 
-func (h Header) checkWhole() error {
-	if h.IsWhole() {
+// CheckWhole returns an error if the file holds one part of a filter, and not all of it.
+func (h Header) CheckWhole() error {
+	if h.To-h.From == h.Words() {
 		return nil
 	}
 	return invalid("this is one part of a partitioned filter, and lacks the keys of the others; use its directory")
@@ -53,6 +51,12 @@ func (h Header) marshal() []byte {
 		return marshalForeign(h)
 	}
 	return marshalNative(h)
+}
+
+// ReadHeader recognises the format of a stream and reads its header, and perhaps the first word.
+func ReadHeader(r io.Reader) (Header, error) {
+	h, _, err := readHeader(&peeker{r: r})
+	return h, emptyOr(err)
 }
 
 // readHeader recognises a format and reads its header.

@@ -22,6 +22,11 @@ func Bytes(words []uint64) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 8*len(words))
 }
 
+// Words is the reverse of Bytes, for memory that starts on a word.
+func Words(b []byte) []uint64 {
+	return unsafe.Slice((*uint64)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/8)
+}
+
 // Reorder converts words, in place, from this machine's byte order to order, or back.
 func Reorder(words []uint64, order binary.ByteOrder) {
 	if order.Uint16(endianProbe) == binary.NativeEndian.Uint16(endianProbe) {
@@ -38,6 +43,6 @@ var endianProbe = []byte{0, 1}
 func Alloc(n int) []uint64 {
 	// The runtime's size classes align any multiple of 64 bytes.
 	words := make([]uint64, (n+LineWords-1)&^(LineWords-1))
-	adviseHugePages(words)
+	AdviseHugePages(words)
 	return words[:n]
 }

@@ -2,4 +2,5 @@
 
 package kernel
 
-func adviseHugePages([]uint64) {}
+// AdviseHugePages does nothing on this system.
+func AdviseHugePages([]uint64) {}

@@ -123,3 +123,15 @@ func (l *Layout) Prefetch(words, hashes []uint64) {
 }
 
 func bit(words []uint64, position uint64) uint64 { return words[position/64] >> (position % 64) & 1 }
+
+// HasAll is Has for any number of hashes.
+func (l *Layout) HasAll(words, hashes []uint64, found []bool) {
+	step := Chunk * l.width
+	l.Prefetch(words, hashes[:min(step, len(hashes))])
+	for len(hashes) > step {
+		l.Prefetch(words, hashes[step:min(2*step, len(hashes))])
+		l.Has(words, hashes[:step], found)
+		hashes, found = hashes[step:], found[Chunk:]
+	}
+	l.Has(words, hashes, found)
+}

@@ -1,0 +1,54 @@
+//go:build linux || darwin
+
+package bulk_test
+
+import (
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/umbel/umbel/core/bulk"
+	"github.com/umbel/umbel/core/keys"
+)
+
+func TestReplacingKeepsLinksAndPermissions(t *testing.T) {
+	target, link := built(t, ints(1000), 0, 0, 10).Name(), filepath.Join(t.TempDir(), "link")
+	check(t, os.Chmod(target, 0o600))
+	check(t, os.Symlink(target, link))
+	must(bulk.Add(t.Context(), open(t, link), numbers(10, 20), defaults))
+	wantBits(t, target, inMemory(t, ints(1000), 0, 20))
+	if mode := must(os.Stat(target)).Mode(); mode != 0o600 {
+		t.Errorf("the mode is %v", mode)
+	}
+}
+
+// A limit on the size of files fails a write as a full disk does.
+func TestAFullDiskLeavesTheOldOutput(t *testing.T) {
+	old, oldParts := built(t, ints(1000), 0, 0, 10).Name(), built(t, ints(1000), 2, 0, 10).Name()
+	var limit syscall.Rlimit
+	check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
+	check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}))
+	defer func() { check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }()
+
+	for _, out := range []bulk.Output{{Path: old}, {Path: oldParts, Parts: 2}} {
+		same := unchanged(t, filepath.Dir(out.Path))
+		_, err := bulk.Build(t.Context(), out, ints(5e6), numbers(0, 10), defaults)
+		wantError(t, err, "cannot write "+out.Path)
+		_, err = bulk.Build(t.Context(), out, ints(5e6), &pipe{Source: numbers(0, 1e6)}, tight)
+		wantError(t, err, "cannot spool")
+		same()
+	}
+}
+
+func TestAMappedFilterThatShrinksIsAnError(t *testing.T) {
+	bulk.SetDefaultMemory(t, tight.Memory)
+	f := built(t, ints(5e6), 0, 0, 10)
+	c := must(bulk.NewChecker([]*bulk.Filter{f}, defaults))
+	defer c.Close()
+	batch := &keys.Batch{Ints: list(0, 10)}
+	must(c.NewLookup().Check(batch))
+	check(t, os.Truncate(f.Name(), 0))
+	_, err := c.NewLookup().Check(batch)
+	wantError(t, err, f.Name(), "shrank")
+}
