@@ -1,0 +1,141 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"time"
+)
+
+// A row sets one of Umbel's operations beside the fastest of its peers.
+type row struct {
+	name        string
+	floor, goal float64 // the peer's time over ours; 0 if there is none
+	threads     int     // GOMAXPROCS while it is timed; 0 means 1
+	unit        unit
+	sides       func() []side // ours first
+}
+
+// A unit is what a side's work is counted in.
+type unit int
+
+const (
+	perKey unit = iota
+	perByte
+	perRun
+)
+
+// A side is one way to do a row's work.
+type side struct {
+	name    string
+	work    int                  // units in one run
+	run     func() time.Duration // does the work once, and returns the time that counts
+	inspect func() facts         // after the runs: fails on a wrong answer; may be nil
+}
+
+// facts holds what is measured besides time. Zero means not measured.
+type facts struct {
+	Rate       float64 `json:"rate"`
+	BitsPerKey float64 `json:"bits_per_key"`
+	Peak       float64 `json:"peak"` // resident bytes
+}
+
+// A figure is the outcome of one side.
+type figure struct {
+	Name   string
+	Nanos  float64 // the median for one unit of work
+	Spread float64 // half the distance between the quartiles, as a share of the median
+	facts
+}
+
+type result struct {
+	row
+	Ours, Peer figure
+}
+
+func timed(work func()) time.Duration {
+	start := time.Now()
+	work()
+	return time.Since(start)
+}
+
+// Each side gets one sample a round. Slow rows stop at fewRounds.
+const (
+	fewRounds, manyRounds = 3, 11
+	rowTime               = 4 * time.Second
+	sampleTime            = 15 * time.Millisecond
+)
+
+// measure runs the sides in turns, so that a change in the machine's mood reaches them all.
+func (r row) measure() result {
+	sides := r.sides()
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(r.threads, 1)))
+
+	for _, s := range sides {
+		s.run() // warms caches and compilers
+	}
+	samples := make([][]float64, len(sides))
+	start := time.Now()
+	for round := range manyRounds {
+		for turn := range sides {
+			i := (round + turn) % len(sides)
+			samples[i] = append(samples[i], sides[i].sample())
+		}
+		if *quick || round+1 >= fewRounds && time.Since(start) > rowTime {
+			break
+		}
+	}
+
+	figures := make([]figure, len(sides))
+	for i, s := range sides {
+		figures[i] = summarize(s.name, samples[i])
+		if s.inspect != nil {
+			figures[i].facts = s.inspect()
+		}
+	}
+	fastest := slices.MinFunc(figures[1:], func(a, b figure) int { return cmp.Compare(a.Nanos, b.Nanos) })
+	return result{r, figures[0], fastest}
+}
+
+// sample returns the nanoseconds for one unit of work, over as many runs as fill sampleTime.
+func (s side) sample() float64 {
+	spent, runs := s.run(), 1
+	for ; spent < sampleTime && !*quick; runs++ {
+		spent += s.run()
+	}
+	return float64(spent) / float64(runs) / float64(s.work)
+}
+
+func summarize(name string, samples []float64) figure {
+	slices.Sort(samples)
+	last := len(samples) - 1
+	median := (samples[last/2] + samples[(last+1)/2]) / 2
+	return figure{Name: name, Nanos: median, Spread: (samples[last-last/4] - samples[last/4]) / 2 / median}
+}
+
+// ratio is above 1 where Umbel is the faster.
+func (r result) ratio() float64 { return r.Peer.Nanos / r.Ours.Nanos }
+
+func (r result) verdict() string {
+	switch {
+	case r.ratio() < r.floor:
+		return "under floor"
+	case r.ratio() < r.goal:
+		return "under goal"
+	case r.goal > 0:
+		return "goal met"
+	}
+	return ""
+}
+
+// String is the line shown on the terminal.
+func (r result) String() string {
+	if *quick {
+		return "ok  " + r.name
+	}
+	return fmt.Sprintf("%-56s %15s %15s %7s  %-11s (%s, %s)  %v | %s %v", r.name, r.unit.format(r.Ours), r.unit.format(r.Peer),
+		times(r.ratio()), r.verdict(), times(r.floor), times(r.goal), r.Ours.facts, r.Peer.Name, r.Peer.facts)
+}
