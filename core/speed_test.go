@@ -2,23 +2,12 @@ package core_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/umbel/umbel/core"
 )
 
 // Benchmarks for profiling. Those beside other libraries are in the bench module.
-
-func randomKeys(n, size int) [][]byte {
-	data := make([]byte, n*size)
-	_, _ = rand.NewChaCha8([32]byte{byte(size)}).Read(data)
-	keys := make([][]byte, n)
-	for i := range keys {
-		keys[i] = data[i*size:][:size]
-	}
-	return keys
-}
 
 func BenchmarkKeys(b *testing.B) {
 	for _, layout := range []core.Layout{core.Line, core.Page, core.Guava} {
@@ -57,9 +46,27 @@ func benchmarkKeys(b *testing.B, c core.Config, keys [][]byte) {
 	})
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
+func BenchmarkUnion(b *testing.B) {
+	for _, size := range []uint64{16 << 10, 256 << 20} {
+		var filters []*core.Filter
+		for range 8 {
+			f := must(core.Spec{Params: core.Params{Layout: core.Line, M: 8 * size, K: 8}}.New())
+			for i := range f.Words() {
+				f.Words()[i] = uint64(i)
+			}
+			filters = append(filters, f)
+		}
+		run := func(name string, inputs int64, work func()) {
+			b.Run(fmt.Sprintf("%s/bytes=%d", name, size), func(b *testing.B) {
+				b.SetBytes(inputs * int64(size))
+				for b.Loop() {
+					work()
+				}
+			})
+		}
+		run("two", 2, func() { _ = filters[0].Union(filters[1]) })
+		run("eight", 8, func() { _ = filters[0].Union(filters[1:]...) })
+		run("popcount", 1, func() { filters[0].PopCount() })
+		run("overlap", 2, func() { must(core.Overlap(filters[0], filters[1])) })
 	}
-	return v
 }

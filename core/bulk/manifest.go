@@ -49,7 +49,7 @@ func newManifestPart(i int, checksum string) manifestPart {
 // isPartName reports whether name is one that a part has, finished or not.
 func isPartName(name string) bool {
 	finished, _ := filepath.Match("part-????-????????????????.umbel", name)
-	unfinished, _ := filepath.Match(".part-????.tmp", name)
+	unfinished, _ := filepath.Match(".part-*.tmp", name)
 	return finished || unfinished
 }
 

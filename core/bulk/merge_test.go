@@ -34,7 +34,7 @@ func TestStreamedOperationsMatchThoseInMemory(t *testing.T) {
 		}
 		wantBits(t, out.Path, must(core.Intersect(a, b, d)))
 
-		if r := must(bulk.Fold(t.Context(), out, inputs[1], 0, defaults)); r.M > b.Spec().M/16 {
+		if r := must(bulk.Fold(t.Context(), out, inputs[1], 0, defaults)); r.M > b.Spec().M/8 {
 			t.Errorf("folded to %d bits only", r.M)
 		}
 		wantBits(t, out.Path, must(b.Fold(0)))

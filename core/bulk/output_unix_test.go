@@ -28,14 +28,14 @@ func TestAFullDiskLeavesTheOldOutput(t *testing.T) {
 	old, oldParts := built(t, ints(1000), 0, 0, 10).Name(), built(t, ints(1000), 2, 0, 10).Name()
 	var limit syscall.Rlimit
 	check(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit))
-	check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 20, Max: limit.Max}))
+	check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 8 << 20, Max: limit.Max}))
 	defer func() { check(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit)) }()
 
 	for _, out := range []bulk.Output{{Path: old}, {Path: oldParts, Parts: 2}} {
 		same := unchanged(t, filepath.Dir(out.Path))
-		_, err := bulk.Build(t.Context(), out, ints(5e6), numbers(0, 10), defaults)
+		_, err := bulk.Build(t.Context(), out, ints(2e7), numbers(0, 10), defaults)
 		wantError(t, err, "cannot write "+out.Path)
-		_, err = bulk.Build(t.Context(), out, ints(5e6), &pipe{Source: numbers(0, 1e6)}, tight)
+		_, err = bulk.Build(t.Context(), out, ints(0), &pipe{Source: numbers(0, 2e6)}, tight)
 		wantError(t, err, "cannot spool")
 		same()
 	}
