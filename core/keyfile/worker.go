@@ -1,0 +1,125 @@
+package keyfile
+
+import (
+	"errors"
+	"io"
+
+	"github.com/umbel/umbel/core/keys"
+)
+
+var errStopped = errors.New("the scan has ended")
+
+// A worker takes stretches from the input to one sink.
+type worker struct {
+	*scan
+	parser keys.Parser
+	room   []byte
+}
+
+func newWorker(s *scan, sink keys.Sink) *worker {
+	return &worker{scan: s, parser: keys.Parser{Sink: sink, Trim: s.trim}}
+}
+
+func (w *worker) work() {
+	for st := w.claim(nil); st != nil; st = w.claim(st.in) {
+		w.parser.Counts, w.parser.Line = keys.Counts{}, 0
+		pieces, err := w.fetch(st)
+		w.parse(st, pieces)
+		if st.err == nil && st.sinkErr == nil {
+			if st.err = err; err == nil {
+				st.sinkErr = w.commit(st)
+			}
+		}
+		st.lines = w.parser.Line
+		w.finish(st, w.parser.Counts)
+	}
+}
+
+// fetch reads and cuts a stretch. An error comes after the pieces.
+func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
+	defer close(st.cut)
+	in := st.in
+	if w.room == nil {
+		w.room = make([]byte, w.block)
+	}
+	if st.number == 0 {
+		err = in.open(w.columns, &w.read)
+	}
+	<-in.opened
+	var block []byte
+	if err == nil && in.text.Reader != nil && in.direct() {
+		block, err = in.readAt(w.room, st.number)
+		w.read.Add(int64(len(block)))
+	}
+	if st.mayCut != nil {
+		<-st.mayCut
+	}
+	if in.ended {
+		return pieces, nil
+	}
+	if isClosed(w.stopped) {
+		err = errStopped
+	} else if err == nil && !in.direct() {
+		block, err = in.readNext(w.room)
+	}
+	pieces[0], pieces[1] = in.cutter.Cut(block)
+	if err == nil {
+		return pieces, nil
+	}
+
+	// Every read of the input is over, but for those of stretches past this one.
+	in.ended = true
+	w.spend(in)
+	defer in.close()
+	if in.handle != nil {
+		if changed := in.check(in.handle); changed != nil {
+			return [3][]byte{}, changed
+		}
+	}
+	if err == io.EOF {
+		pieces[2], err = in.cutter.Rest(), nil
+	}
+	return pieces, err
+}
+
+// parse gives the keys to the sink.
+func (w *worker) parse(st *stretch, pieces [3][]byte) {
+	err := w.call(func() (err error) {
+		for i := 0; i < len(pieces) && err == nil; i++ {
+			if w.columns == nil {
+				err = w.parser.Lines(pieces[i])
+			} else if len(pieces[i]) > 0 {
+				err = w.parser.Records(pieces[i], st.in.column)
+			}
+		}
+		return err
+	})
+	if _, ok := errors.AsType[*keys.LineError](err); ok {
+		st.err = err
+	} else {
+		st.sinkErr = err
+	}
+}
+
+// commit waits for the stretch's turn, if the sink is ordered.
+func (w *worker) commit(st *stretch) error {
+	sink, ok := w.parser.Sink.(keys.OrderedSink)
+	if !ok || w.parser.Keys == 0 {
+		return nil
+	}
+	select {
+	case <-st.first:
+	case <-w.stopped:
+	}
+	return w.call(sink.Commit)
+}
+
+// call runs f, which calls the sink, unless the scan has ended.
+func (w *worker) call(f func() error) error {
+	w.calling.RLock()
+	defer w.calling.RUnlock()
+	if isClosed(w.stopped) {
+		return errStopped
+	}
+	return f()
+}
