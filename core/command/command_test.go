@@ -147,8 +147,13 @@ func TestRefusedFillAddsNothing(t *testing.T) {
 func TestBudget(t *testing.T) {
 	script := "INIT a 5M 2\nADD a x\nINIT b 5M 2\nUNION b a a\nUNION a a a\nCHECK a x\nINIT a 5M 3\nDROP a\nINIT b 5M 2"
 	want := "OK\nOK\nERR LIMIT\nERR LIMIT\nOK\nMAYBE\nOK\nOK\nOK\n"
-	if got := run(t, command.NewSession(budget), strings.NewReader(script)); got != want {
+	s := command.NewSession(budget)
+	if got := run(t, s, strings.NewReader(script)); got != want {
 		t.Error(got)
+	}
+	s.SetBudget(0)
+	if got := run(t, s, strings.NewReader("INIT c 1 1\nDROP b")); got != "ERR LIMIT\nOK\n" || s.Used() != 0 {
+		t.Error(got, s.Used())
 	}
 }
 

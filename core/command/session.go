@@ -39,6 +39,12 @@ func NewSession(budget uint64) *Session {
 	return &Session{filters: map[string]*core.Filter{}, budget: budget}
 }
 
+// Used returns the bytes of the budget that the filters take.
+func (s *Session) Used() uint64 { return s.used }
+
+// SetBudget changes the budget, but not to less than is used.
+func (s *Session) SetBudget(budget uint64) { s.budget = max(budget, s.used) }
+
 // Names returns the names of the filters, sorted.
 func (s *Session) Names() []string { return slices.Sorted(maps.Keys(s.filters)) }
 

@@ -37,7 +37,7 @@ func (s Scale) filterRows(n uint64, yield func(Row, error) bool) bool {
 		}
 		cells := s.race([]way{{"single", all(single)}, {"batch", all(batch)}},
 			func(seconds float64) float64 { return seconds * 1e9 / float64(len(keys)) })
-		return yield(Row{"filter at 1%, 16-byte keys", "ns/key", name + ", " + units.Count(n) + " keys", cells}, nil)
+		return yield(Row{"16-byte keys, 1%", "ns/key", name + ", " + units.Count(n) + " keys", cells}, nil)
 	}
 	add := func(keys [][]byte) {
 		for _, key := range keys {
