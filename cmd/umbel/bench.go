@@ -1,0 +1,60 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/measure"
+)
+
+type benchCommand struct {
+	Quick bool `help:"Use smaller inputs: about a second and 100 MB."`
+}
+
+func (*benchCommand) Help() string {
+	return `It runs on one thread, for a few seconds, in about 700 MB. UMBEL_KERNEL chooses the kernels that filters use.
+
+  umbel bench
+  UMBEL_KERNEL=plain umbel bench --quick`
+}
+
+func (c *benchCommand) Run(a *app) error {
+	scale := measure.Full
+	if c.Quick {
+		scale = measure.Quick
+	}
+	kernel, _ := core.Kernel()
+	text := fmt.Sprintf("%s/%s, one thread, %s kernels in use. Each ratio is to the first column.\n", runtime.GOOS, runtime.GOARCH, kernel)
+	heading := ""
+	for row, err := range scale.Rows() { // printed as they come, so the widths are fixed
+		if err != nil {
+			return err
+		}
+		columns, cells := []string{row.Table + ", " + row.Unit}, []string{row.Name}
+		for i, cell := range row.Cells {
+			figure := fmt.Sprintf("%6.1f", cell.Value)
+			if i > 0 {
+				figure += fmt.Sprintf(" %4.1fx", cell.Speedup)
+			}
+			columns, cells = append(columns, fmt.Sprintf("%6s", cell.Column)), append(cells, figure)
+		}
+		if row.Table != heading {
+			heading, text = row.Table, text+"\n"+benchLine(columns)
+		}
+		if _, err := fmt.Fprint(a.stdout, text, benchLine(cells)); err != nil {
+			return err
+		}
+		text = ""
+	}
+	return nil
+}
+
+func benchLine(cells []string) string {
+	line := fmt.Sprintf("%-26s%-8s", cells[0], cells[1])
+	for _, cell := range cells[2:] {
+		line += fmt.Sprintf("%-15s", cell)
+	}
+	return strings.TrimSpace(line) + "\n"
+}

@@ -1,0 +1,198 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/bulk"
+)
+
+type buildCommand struct {
+	Files  []string   `arg:"" optional:"" name:"file" help:"Files or directories of keys, plain, .gz or .zst (default: standard input)."`
+	Output outputPath `short:"o" required:"" placeholder:"OUT" help:"The filter to write."`
+	quietFlag
+
+	N     *count `group:"filter" short:"n" name:"capacity" placeholder:"KEYS" help:"Distinct keys to size for, such as 10M (default: count them)."`
+	Rate  rate   `group:"filter" short:"p" placeholder:"RATE" help:"False-positive rate, such as 0.001 or 0.1% (default: 1%)."`
+	Like  string `group:"filter" placeholder:"FILTER" help:"Copy this filter's parameters, so that the two merge."`
+	Parts number `group:"filter" placeholder:"N" help:"Write a directory of N parts."`
+	Seed  *count `group:"filter" placeholder:"N" help:"Seed for the hash (default: 0)."`
+	layoutFlags
+	keyFlags
+	machineFlags
+}
+
+func (*buildCommand) Help() string {
+	return `Each line is one key. Filters that will be merged need the same parameters: give each the total -n, or use --like.
+
+  umbel build users.txt -o users.bloom
+  umbel build shard-1.txt.gz -n 300M -p 0.1% -o shard-1.bloom
+  umbel build shard-2.txt.gz --like shard-1.bloom -o shard-2.bloom
+  umbel build export.csv --column email --trim -o emails.bloom
+  umbel build leaks.txt --column 1 --delimiter : --keys hex -o leaks.bloom
+  umbel build ids/ -n 10B --parts 64 --memory 8GiB -o ids.bloom
+  umbel build ids.txt -n 1M --format guava --keys int64 -o ids.bin`
+}
+
+func (c *buildCommand) Run(a *app) error {
+	config, like, err := c.describe(a)
+	if err != nil {
+		return err
+	}
+	out := bulk.Output{Path: string(c.Output), Parts: int(c.Parts)}
+	if err := a.protectInputs(out.Path, c.Files, c.SecretFile); err != nil {
+		return err
+	}
+	source, err := a.openKeys(c.Files, c.keyFlags, config.Trim)
+	if err != nil {
+		return err
+	}
+	r, err := perform(a, job{c.options(config.Secret), source, c.Quiet}, func(ctx context.Context, opt bulk.Options) (bulk.Result, error) {
+		if like != nil {
+			return bulk.BuildLike(ctx, out, *like, source, opt)
+		}
+		return bulk.Build(ctx, out, config, source, opt)
+	})
+	if err != nil {
+		return err
+	}
+	if !c.Quiet {
+		a.sayRead(source)
+		if r.SizedFor != 0 {
+			a.say("Sized as with -n %d. Filters to be merged need the same -n, for their total.", r.SizedFor)
+		}
+		a.summarize(out.Path, r)
+		a.say("Check keys with: %s", c.checkLine(r.Spec))
+	}
+	a.noteKeys(source)
+	return a.judge(out.Path, r, c.Rate)
+}
+
+// describe returns the filter that the flags ask for. With --like, that is the Spec,
+// and the Config holds only what reading keys needs.
+func (c *buildCommand) describe(a *app) (config core.Config, like *core.Spec, err error) {
+	if config.Layout, err = c.layout(); err != nil {
+		return config, nil, err
+	}
+	if c.Like != "" {
+		return c.describeLike(a)
+	}
+	config.Rate, config.Trim = float64(c.Rate), c.Trim
+	if c.N != nil {
+		config.N = max(uint64(*c.N), 1) // 0 would ask for a count
+	}
+	if c.Seed != nil {
+		config.Seed = uint64(*c.Seed)
+	}
+	if c.Keys != nil {
+		config.Keys = *c.Keys
+	}
+	config.Secret, err = c.secret()
+	return config, nil, err
+}
+
+func (c *buildCommand) describeLike(a *app) (config core.Config, like *core.Spec, err error) {
+	filters, err := a.openFilters(c.Like)
+	if err != nil {
+		return config, nil, err
+	}
+	defer closeFilters(filters)
+	model, clash := filters[0], ""
+	switch {
+	case c.N != nil:
+		clash = "-n"
+	case c.Seed != nil && uint64(*c.Seed) != model.Spec().Seed:
+		clash = "--seed"
+	case c.Layout != 0 && c.Layout != model.Spec().Layout:
+		clash = "--layout"
+	case c.Format != "" && c.Format != model.Format():
+		clash = "--format"
+	}
+	if clash != "" {
+		return config, nil, fmt.Errorf("--like takes every parameter from %s, so leave out %s", model.Name(), clash)
+	}
+	if err := checkRateFlag(model, c.Rate); err != nil {
+		return config, nil, err
+	}
+	config.Secret, err = c.unlock(model)
+	config.Trim = model.Spec().Trim
+	return config, new(model.Spec()), err
+}
+
+// checkLine returns the command that reads key files as this one did.
+func (c *buildCommand) checkLine(spec core.Spec) string {
+	words := []string{"umbel", "check", string(c.Output)}
+	if strings.HasPrefix(words[2], "-") {
+		words[2] = "./" + words[2]
+	}
+	if spec.Layout.Foreign() {
+		words = append(words, "--keys", spec.Keys.String())
+		if spec.Trim {
+			words = append(words, "--trim")
+		}
+	}
+	for _, flag := range [][]string{{"--column", c.Column}, {"--delimiter", c.Delimiter}, {"--secret-file", c.SecretFile}} {
+		if flag[1] != "" {
+			words = append(words, flag...)
+		}
+	}
+	return shellLine(append(words, "FILE")...)
+}
+
+type addCommand struct {
+	Filter string   `arg:"" help:"The filter to extend: a file or a directory of parts."`
+	Files  []string `arg:"" optional:"" name:"file" help:"Files or directories of keys, plain, .gz or .zst (default: standard input)."`
+	heldRateFlag
+	quietFlag
+	keyFlags
+	machineFlags
+}
+
+type heldRateFlag struct {
+	Rate rate `short:"p" placeholder:"RATE" help:"For another library's file, which records no rate: exit 3 past twice this one."`
+}
+
+func (*addCommand) Help() string {
+	return `The filter keeps its size, and is replaced in one step. Several adds at once take turns and lose no key.
+
+  umbel add users.bloom new-users.txt
+  umbel add emails.bloom export.csv --column email
+  umbel add guava.bin ids.txt --keys int64`
+}
+
+func (c *addCommand) Run(a *app) error {
+	if err := a.protectInputs(c.Filter, c.Files, c.SecretFile); err != nil {
+		return err
+	}
+	filters, err := a.openFilters(c.Filter)
+	if err != nil {
+		return err
+	}
+	defer closeFilters(filters)
+	f := filters[0]
+	if err := checkRateFlag(f, c.Rate); err != nil {
+		return err
+	}
+	secret, err := c.unlock(f)
+	if err != nil {
+		return err
+	}
+	source, err := a.openKeys(c.Files, c.keyFlags, f.Spec().Trim)
+	if err != nil {
+		return err
+	}
+	r, err := perform(a, job{c.options(secret), source, c.Quiet}, func(ctx context.Context, opt bulk.Options) (bulk.Result, error) {
+		return bulk.Add(ctx, f, source, opt)
+	})
+	if err != nil {
+		return err
+	}
+	if !c.Quiet {
+		a.sayRead(source)
+		a.summarize(c.Filter, r)
+	}
+	a.noteKeys(source)
+	return a.judge(c.Filter, r, c.Rate)
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+)
+
+type completionCommand struct {
+	Shell string `arg:"" enum:"bash,zsh,fish" choices:"bash zsh fish" help:"bash, zsh or fish."`
+}
+
+func (*completionCommand) Help() string {
+	return `Put the line for your shell in ~/.bashrc, in ~/.zshrc after compinit, or in ~/.config/fish/config.fish.
+
+  eval "$(umbel completion bash)"
+  eval "$(umbel completion zsh)"
+  umbel completion fish | source`
+}
+
+// Each script asks `umbel complete`, and offers files if that has no answer.
+var completionScripts = map[string]string{
+	"bash": `_umbel() {
+	local IFS=$'\n'
+	COMPREPLY=($(umbel complete -- "${COMP_WORDS[@]:1:COMP_CWORD}" | cut -f1))
+}
+complete -o default -F _umbel umbel
+`,
+	"zsh": `#compdef umbel
+_umbel() {
+	local -a found=(${(f)"$(umbel complete -- "${(@)words[2,CURRENT]}")"})
+	found=(${found/$'\t'/:})
+	_describe umbel found || _files
+}
+compdef _umbel umbel
+`,
+	"fish": `function __umbel_complete
+	set -l words (commandline -opc) (commandline -ct)
+	umbel complete -- $words[2..] | string match -r '.+'; or __fish_complete_path (commandline -ct)
+end
+complete -c umbel -f -a '(__umbel_complete)'
+`,
+}
+
+func (c *completionCommand) Run(a *app) error {
+	_, err := fmt.Fprint(a.stdout, completionScripts[c.Shell])
+	return err
+}
+
+// completeCommand prints what the last of its words could become, each with a tab and its help.
+type completeCommand struct {
+	Words []string `arg:""`
+}
+
+func (c *completeCommand) Run(a *app, parser *kong.Kong) error {
+	last := len(c.Words) - 1
+	var lines strings.Builder
+	for _, choice := range choicesAfter(parser.Model.Node, c.Words[:last], strings.HasPrefix(c.Words[last], "-")) {
+		if strings.HasPrefix(choice, c.Words[last]) {
+			lines.WriteString(choice + "\n")
+		}
+	}
+	_, err := fmt.Fprint(a.stdout, lines.String())
+	return err
+}
+
+func choicesAfter(node *kong.Node, words []string, wantFlag bool) (choices []string) {
+	previous := ""
+	for _, previous = range words {
+		if i := slices.IndexFunc(node.Children, func(child *kong.Node) bool { return child.Name == previous }); i >= 0 {
+			node = node.Children[i]
+		}
+	}
+	for _, flag := range slices.Concat(node.AllFlags(true)...) {
+		if !flag.IsBool() && (previous == "--"+flag.Name || previous == "-"+string(flag.Short)) {
+			return strings.Fields(flag.Tag.Get("choices"))
+		}
+		choices = append(choices, "--"+flag.Name+"\t"+flag.Help)
+	}
+	if wantFlag {
+		return choices
+	}
+	choices = nil
+	for _, child := range node.Children {
+		if !child.Hidden {
+			choices = append(choices, child.Name+"\t"+child.Help)
+		}
+	}
+	for _, argument := range node.Positional {
+		choices = append(choices, strings.Fields(argument.Tag.Get("choices"))...)
+	}
+	return choices
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/bulk"
+	"github.com/umbel/umbel/core/units"
+)
+
+// outputPath is where a filter is written.
+type outputPath string
+
+func (p outputPath) Validate() error {
+	if p == "-" {
+		return errors.New("a filter cannot be written to standard output; name a file")
+	}
+	return nil
+}
+
+type quietFlag struct {
+	Quiet bool `short:"q" help:"Print no summary and no progress, only warnings and errors."`
+}
+
+// protectInputs refuses an output that would replace the keys or the secret.
+func (a *app) protectInputs(output string, keyFiles []string, secretFile string) error {
+	out, err := os.Stat(output)
+	if err != nil {
+		return nil // nothing is there to lose, or else the write will say what is wrong
+	}
+	if in, err := os.Stat(secretFile); err == nil && os.SameFile(in, out) {
+		return fmt.Errorf("%s is the secret file, and cannot also be the output", output)
+	}
+	holders := []os.FileInfo{out} // and the directories above it, since keys are read from all below
+	if path, err := filepath.EvalSymlinks(output); err == nil {
+		for path, _ = filepath.Abs(path); path != filepath.Dir(path); path = filepath.Dir(path) {
+			if dir, err := os.Stat(filepath.Dir(path)); err == nil {
+				holders = append(holders, dir)
+			}
+		}
+	}
+	holds := func(in os.FileInfo, err error) (found bool) {
+		for _, holder := range holders {
+			found = found || err == nil && os.SameFile(in, holder)
+		}
+		return found
+	}
+	clash := readsStdin(keyFiles) && holds(a.stdin.Stat())
+	for _, path := range keyFiles {
+		clash = clash || holds(os.Stat(path))
+	}
+	if clash {
+		return fmt.Errorf("%s is one of the key files, and cannot also be the output", output)
+	}
+	return nil
+}
+
+// checkRateFlag refuses -p for a filter that knows its own rate to be another.
+func checkRateFlag(f *bulk.Filter, asked rate) error {
+	if own := f.Spec().Rate; asked != 0 && own != 0 && own != float64(asked) {
+		return fmt.Errorf("%s was sized for a rate of %s, and -p cannot change that; leave it out", f.Name(), units.Rate(own))
+	}
+	return nil
+}
+
+// summarize describes a filter that was written.
+func (a *app) summarize(path string, r bulk.Result) {
+	size := units.Size(r.Bytes())
+	if r.Parts != 0 {
+		size += " in " + counted(uint64(r.Parts), "part")
+	}
+	a.say("%s: %s, %s of bits set, %s, false-positive rate %s", path, size, units.Rate(r.Fill()), keysIn(r.Stats), units.Rate(r.FalsePositiveRate()))
+}
+
+func keysIn(s core.Stats) string {
+	switch e := s.Estimate(); {
+	case e.Full:
+		return "FULL"
+	case s.Intersection:
+		return "at most about " + counted(e.Keys, "key") + " (an upper bound)"
+	default:
+		return "about " + counted(e.Keys, "key")
+	}
+}
+
+// judge returns exitOverfull, and says why, if a filter holds too many keys for its rate.
+// Other libraries' files record no rate, so they are held to the one asked for with -p, if any.
+func (a *app) judge(path string, r bulk.Result, asked rate) error {
+	if r.Layout.Foreign() || r.Rate == 0 {
+		r.Rate = float64(asked)
+	}
+	if !r.Overfull() {
+		return nil
+	}
+	problem := "it is full, and says \"maybe\" to every key"
+	if !r.Estimate().Full {
+		problem = fmt.Sprintf("its false-positive rate is %s, over twice the %s asked for", units.Rate(r.FalsePositiveRate()), units.Rate(r.Rate))
+	}
+	remedy := "a larger -n"
+	if fit := cmp.Or(r.Fit, r.Estimate().Keys); fit != 0 {
+		remedy = fmt.Sprintf("-n %d", fit)
+	}
+	a.say("Warning: %s was written and misses no key, but %s.\nTo fit the keys, build again with %s. Size each filter of a union for the total.", path, problem, remedy)
+	return exitOverfull
+}
+
+// shellLine joins words so that a POSIX shell reads them back unchanged.
+func shellLine(words ...string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@"
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; word == "" || strings.Trim(word, plain) != "" {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/command"
+	"github.com/umbel/umbel/core/units"
+)
+
+type planCommand struct {
+	Workers number `placeholder:"N" default:"1" help:"Machines or tasks that will read the keys (default: 1)."`
+	jsonFlag
+	N     count  `group:"filter" short:"n" name:"capacity" required:"" placeholder:"KEYS" help:"Distinct keys in all, such as 10B."`
+	Rate  rate   `group:"filter" short:"p" placeholder:"RATE" help:"False-positive rate, such as 0.001 or 0.1% (default: 1%)."`
+	Parts number `group:"filter" placeholder:"N" default:"1" help:"Parts to cut the filter into (default: 1)."`
+	layoutFlags
+}
+
+func (*planCommand) Help() string {
+	return `It sets the textbook minimum beside Umbel's filter, and merging full-size partials beside a partitioned build.
+
+  umbel plan -n 50M -p 0.1%
+  umbel plan -n 10B -p 0.1% --workers 100 --parts 64`
+}
+
+func (c *planCommand) Run(a *app) error {
+	layout, err := c.layout()
+	if err != nil {
+		return err
+	}
+	p, err := core.Config{N: uint64(c.N), Rate: float64(c.Rate), Layout: layout}.Plan(int(c.Workers), int(c.Parts))
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return a.printJSON(command.PlanFields(p))
+	}
+	perKey := func(bytes uint64) string { return fmt.Sprintf("%.1f", 8*float64(bytes)/float64(max(p.N, 1))) }
+	var t table
+	t.row(counted(p.N, "key") + " at a false-positive rate of " + units.Rate(p.Spec.Rate) + "\n")
+	t.row("", "textbook", "umbel ("+p.Spec.Layout.String()+" layout)")
+	t.row("the filter, and each partial", units.Size(p.TextbookBytes), units.Size(p.Spec.Bytes()))
+	t.row("bits per key", perKey(p.TextbookBytes), perKey(p.Spec.Bytes()))
+	t.row("k", strconv.Itoa(p.TextbookK), strconv.Itoa(p.Spec.K))
+	if p.Parts > 1 {
+		t.row("one of "+counted(uint64(p.Parts), "part"), "-", units.Size(p.PartBytes))
+	}
+	if p.Workers > 1 {
+		t.row("moved to merge "+counted(uint64(p.Workers), "partial"), units.Size(p.TextbookMergeBytes), units.Size(p.MergeBytes))
+	}
+	if p.Workers > 1 && p.Spec.Layout.Blocked() {
+		t.row("moved by a partitioned build", "-", units.Size(p.ShuffleBytes))
+	}
+	t.row("\n" + strings.ToUpper(p.Advice[:1]) + p.Advice[1:] + ".")
+	return a.print(t)
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/umbel/umbel/core/command"
+)
+
+type jsonFlag struct {
+	JSON bool `name:"json" help:"Print one JSON object."`
+}
+
+// printJSON keeps the fields in order, which a map would not.
+func (a *app) printJSON(fields command.Fields) error {
+	members := make([]string, len(fields))
+	for i, f := range fields {
+		if !f.Literal {
+			f.Value = strconv.Quote(f.Value) // a Field is a word of ours, never a user's text
+		}
+		members[i] = fmt.Sprintf("  %q: %s", f.Name, f.Value)
+	}
+	_, err := fmt.Fprintf(a.stdout, "{\n%s\n}\n", strings.Join(members, ",\n"))
+	return err
+}
+
+// A table is lines of cells. A line of one cell is text, and ends the columns above it.
+type table []string
+
+func (t *table) row(cells ...string) { *t = append(*t, strings.Join(cells, "\t")+"\n") }
+
+func (a *app) print(t table) error {
+	var text bytes.Buffer
+	columns := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
+	_, _ = io.WriteString(columns, strings.Join(t, "")) // a Buffer takes all
+	_ = columns.Flush()
+	_, err := text.WriteTo(a.stdout)
+	return err
+}

@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/peterh/liner"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/umbel/umbel/core/command"
+)
+
+type runCommand struct {
+	Script string `arg:"" optional:"" default:"-" help:"A file of commands (default: standard input)."`
+	Memory size   `placeholder:"SIZE" default:"4GiB" help:"The most that the script's filters may take (default: 4GiB)."`
+}
+
+func (*runCommand) Help() string {
+	return `Each command gets one line in reply. An ERR is a reply like any other: the script goes on, and the reason goes to standard error. On a terminal there is a prompt, where HELP lists the commands.
+
+  umbel run
+  umbel run lesson.txt
+  printf 'INIT a 16 2\nADD a red\nBITS a\n' | umbel run`
+}
+
+func (c *runCommand) Run(a *app) (err error) {
+	session, script := command.NewSession(uint64(c.Memory)), a.stdin
+	if c.Script != "-" {
+		if script, err = os.Open(c.Script); err != nil {
+			return err
+		}
+		defer script.Close()
+	} else if isTerminal(a.stdin) && isTerminal(a.stdout) {
+		return a.prompt(session)
+	} else if err := a.takeStdin("commands"); err != nil {
+		return err
+	}
+	return session.Run(decoded(script), a.stdout, func(line int, r command.Reply) {
+		a.say("line %d: %s", line, r.Explanation)
+	})
+}
+
+// decoded honours a byte order mark, and leaves any other bytes as they are.
+func decoded(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+
+// prompt runs commands as they are typed. Their history, which holds keys, is not saved.
+func (a *app) prompt(session *command.Session) error {
+	editor := liner.NewLiner()
+	defer editor.Close()
+	editor.SetTabCompletionStyle(liner.TabPrints)
+	editor.SetCompleter(func(line string) []string { return completeLine(session, line) })
+	a.say("HELP lists the commands. Tab completes, and Ctrl-D leaves.")
+	for {
+		line, err := editor.Prompt("umbel> ")
+		if errors.Is(err, io.EOF) {
+			a.say("")
+			return nil
+		}
+		if word := strings.ToLower(strings.TrimSpace(line)); err != nil || word == "exit" || word == "quit" {
+			return err
+		}
+		reply := session.Exec(line)
+		if reply.Text == "" {
+			continue
+		}
+		editor.AppendHistory(line)
+		if _, err := fmt.Fprintln(a.stdout, reply.Text); err != nil {
+			return err
+		}
+		if reply.Code != "" {
+			a.say("  %s", reply.Explanation)
+		}
+	}
+}
+
+// completeLine completes the last word: a command's name first, and a filter's after it.
+func completeLine(session *command.Session, line string) (lines []string) {
+	cut := strings.LastIndexByte(line, ' ') + 1
+	head, word, choices := line[:cut], line[cut:], session.Names()
+	if verb := strings.ToUpper(strings.TrimSpace(head)); verb == "" || verb == "HELP" {
+		word, choices = strings.ToUpper(word), nil
+		for _, v := range command.Verbs() {
+			choices = append(choices, v.Name)
+		}
+		slices.Sort(choices)
+	}
+	for _, choice := range choices {
+		if strings.HasPrefix(choice, word) {
+			lines = append(lines, head+choice+" ")
+		}
+	}
+	return lines
+}
