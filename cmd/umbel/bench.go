@@ -36,7 +36,7 @@ func (c *benchCommand) Run(a *app) error {
 		for i, cell := range row.Cells {
 			figure := fmt.Sprintf("%6.1f", cell.Value)
 			if i > 0 {
-				figure += fmt.Sprintf(" %4.1fx", cell.Speedup)
+				figure += fmt.Sprintf(" %5.2fx", cell.Speedup)
 			}
 			columns, cells = append(columns, fmt.Sprintf("%6s", cell.Column)), append(cells, figure)
 		}

@@ -15,8 +15,8 @@ import (
 type checkCommand struct {
 	Filter  string   `arg:"" optional:"" help:"The filter to ask, unless -f names some."`
 	Files   []string `arg:"" optional:"" name:"file" help:"Files or directories of keys, plain, .gz or .zst (default: standard input)."`
-	Key     repeated `short:"e" placeholder:"KEY" help:"Check this key. May be repeated."`
-	Filters repeated `short:"f" name:"filter" placeholder:"FILTER" help:"Ask this filter too, and start each line with those that may hold it."`
+	Key     repeated `short:"e" name:"element" placeholder:"KEY" help:"Check this key. May be repeated."`
+	Filters repeated `short:"f" name:"filter" placeholder:"FILTER" help:"A filter to ask. May be repeated. Each line starts with those that may hold it."`
 	Invert  bool     `short:"v" help:"Select the lines that are certainly absent."`
 	Count   bool     `short:"c" help:"Print only the number of selected lines."`
 	keyFlags

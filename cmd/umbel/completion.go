@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,22 +68,18 @@ func (c *completeCommand) Run(a *app, parser *kong.Kong) error {
 }
 
 func choicesAfter(node *kong.Node, words []string, wantFlag bool) (choices []string) {
-	previous := ""
-	for _, previous = range words {
-		if i := slices.IndexFunc(node.Children, func(child *kong.Node) bool { return child.Name == previous }); i >= 0 {
-			node = node.Children[i]
-		}
-	}
-	for _, flag := range slices.Concat(node.AllFlags(true)...) {
-		if !flag.IsBool() && (previous == "--"+flag.Name || previous == "-"+string(flag.Short)) {
+	if len(words) > 0 {
+		node = cmp.Or(findCommand(node, words[0]), node)
+		if flag := awaitingValue(node, words[len(words)-1]); flag != nil {
 			return strings.Fields(flag.Tag.Get("choices"))
 		}
-		choices = append(choices, "--"+flag.Name+"\t"+flag.Help)
 	}
 	if wantFlag {
+		for _, flag := range slices.Concat(node.AllFlags(true)...) {
+			choices = append(choices, "--"+flag.Name+"\t"+flag.Help)
+		}
 		return choices
 	}
-	choices = nil
 	for _, child := range node.Children {
 		if !child.Hidden {
 			choices = append(choices, child.Name+"\t"+child.Help)

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/umbel/umbel/core"
 	"github.com/umbel/umbel/core/bulk"
@@ -50,30 +47,6 @@ func (s *size) UnmarshalText(text []byte) error {
 	}
 	*s = size(n)
 	return err
-}
-
-// exactStrings keeps the bytes of paths and keys. Kong's own mapper replaces invalid UTF-8.
-var exactStrings = kong.KindMapper(reflect.String, kong.MapperFunc(func(ctx *kong.DecodeContext, target reflect.Value) error {
-	text, err := popValue(ctx)
-	target.SetString(text)
-	return err
-}))
-
-// repeated is a flag that may be given many times. Unlike Kong's slices, it keeps an empty value.
-type repeated []string
-
-func (r *repeated) Decode(ctx *kong.DecodeContext) error {
-	text, err := popValue(ctx)
-	*r = append(*r, text)
-	return err
-}
-
-func popValue(ctx *kong.DecodeContext) (string, error) {
-	token := ctx.Scan.Pop()
-	if token.IsEOL() {
-		return "", errors.New("a value must follow")
-	}
-	return fmt.Sprint(token.Value), nil
 }
 
 // machineFlags say how much of the machine a command may use.

@@ -41,7 +41,7 @@ func perform[T any](a *app, j job, work func(context.Context, bulk.Options) (T, 
 	drawing.Wait()
 
 	if err != nil && ctx.Err() != nil {
-		a.say("Interrupted. No filter was changed.")
+		a.say("umbel: interrupted; no filter was changed")
 		return result, exitInterrupted
 	}
 	return result, err
@@ -87,6 +87,7 @@ func (p *progress) drawUntil(finished <-chan struct{}) {
 		if now.Stage != shown.stage || total != shown.total || done < shown.done/2 {
 			erase()
 			bar = p.newBar(now.Stage, total)
+			bar.StartWithoutRender()
 		} else {
 			_ = bar.Set64(done)
 		}

@@ -110,13 +110,19 @@ func (a *app) run(args []string) error {
 	case args[0] == "help":
 		args = append(args[1:], "--help")
 	}
-	parsed, err := newParser().Parse(args)
+	parser := newParser()
+	var parsed *kong.Context
+	ordered, err := flagsFirst(parser.Model.Node, args)
+	if err == nil {
+		parsed, err = parser.Parse(ordered)
+	}
 	if err != nil {
-		path := "umbel"
-		if bad, ok := errors.AsType[*kong.ParseError](err); ok && bad.Context != nil && bad.Context.Selected() != nil {
-			path = bad.Context.Selected().FullPath()
+		name := "umbel"
+		if node := findCommand(parser.Model.Node, args[0]); node != nil {
+			name = node.FullPath()
 		}
-		return fmt.Errorf("%w\nSee '%s --help'.", err, path) //nolint:revive,staticcheck // it is printed as it stands
+		a.say("umbel: %v\nSee '%s --help'.", err, name)
+		return exitError
 	}
 	if _, err := core.Kernel(); err != nil {
 		return err

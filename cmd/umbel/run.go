@@ -46,7 +46,9 @@ func (c *runCommand) Run(a *app) (err error) {
 }
 
 // decoded honours a byte order mark, and leaves any other bytes as they are.
-func decoded(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(transform.Nop)) }
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+}
 
 // prompt runs commands as they are typed. Their history, which holds keys, is not saved.
 func (a *app) prompt(session *command.Session) error {
