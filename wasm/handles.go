@@ -1,0 +1,108 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"cmp"
+	"runtime"
+	"syscall/js"
+
+	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/command"
+	"github.com/umbel/umbel/core/units"
+)
+
+// JavaScript names a filter, session, sketch or reader by its index in held.
+// Index 0 is always empty: it is what a released handle has.
+var (
+	held   = []any{nil}
+	vacant []int
+)
+
+var errReleased = &command.Error{Code: command.NoFilter, Explanation: "the filter or session has been released"}
+
+func hold(thing any) int {
+	if len(vacant) == 0 {
+		held = append(held, thing)
+		return len(held) - 1
+	}
+	id := vacant[len(vacant)-1]
+	vacant, held[id] = vacant[:len(vacant)-1], thing
+	return id
+}
+
+func find[T any](id js.Value) (*T, error) {
+	if thing, ok := held[id.Int()].(*T); ok {
+		return thing, nil
+	}
+	return nil, errReleased
+}
+
+func release(args []js.Value) (any, error) {
+	id := args[0].Int()
+	switch thing := held[id].(type) {
+	case *core.Filter:
+		memory.give(cost(thing.Spec()))
+	case *command.Session:
+		memory.give(thing.Used())
+	}
+	held[id], vacant = nil, append(vacant, id)
+	return nil, nil
+}
+
+// A budget refuses what would not fit, because a failed allocation ends the program.
+type budget struct {
+	total, used uint64
+	garbage     uint64 // given back, and perhaps not collected yet
+}
+
+// WebAssembly has 4 GiB. The rest is for garbage, and for the gaps that it leaves.
+const mostMemory = 2 << 30
+
+var memory budget
+
+func (b *budget) set(size string) (err error) {
+	if b.total, err = units.ParseSize(cmp.Or(size, "1GiB")); err == nil && b.total > mostMemory {
+		err = &command.Error{Code: command.Limit, Explanation: "the most memory is 2 GiB"}
+	}
+	return err
+}
+
+func (b *budget) free() uint64 { return b.total - b.used }
+
+func (b *budget) admit(spec core.Spec) error {
+	if cost(spec) <= b.free() {
+		return nil
+	}
+	return &command.Error{Code: command.Limit, Explanation: "the filter needs " + units.Size(cost(spec)) +
+		", and " + units.Size(b.free()) + " is free of this instance's " + units.Size(b.total)}
+}
+
+func (b *budget) give(bytes uint64) { b.used, b.garbage = b.used-bytes, b.garbage+bytes }
+
+// collect lets the next allocation reuse large garbage, since the memory never shrinks.
+func (b *budget) collect() {
+	if b.garbage > 32<<20 {
+		runtime.GC()
+		b.garbage = 0
+	}
+}
+
+// cost counts the bookkeeping too, so that the budget also holds for millions of tiny filters.
+func cost(spec core.Spec) uint64 { return spec.Bytes() + 512 }
+
+// holdFilter calls build if a filter with spec fits the budget, and returns its handle.
+func holdFilter(spec core.Spec, build func() (*core.Filter, error)) (any, error) {
+	if err := memory.admit(spec); err != nil {
+		return nil, err
+	}
+	memory.collect()
+	f, err := build()
+	if err != nil {
+		return nil, err
+	}
+	memory.used += cost(spec)
+	keys := f.Spec().Keys
+	// With no encoding, an integer too should get the error that says so.
+	return object{"id": hold(f), "integers": keys == core.Int64 || keys == core.Int32 || keys == core.Unrecorded}, nil
+}

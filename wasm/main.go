@@ -1,0 +1,81 @@
+//go:build js && wasm
+
+// Command wasm is the WebAssembly module behind web/: it exports the core to JavaScript.
+//
+// There are two ways in. The functions below go through syscall/js, take and return
+// whole values, and cost about 10 µs a call. Those of direct.go take numbers, and cost
+// a few nanoseconds. Both trust web/src/api to have checked the types of their arguments.
+package main
+
+import (
+	"errors"
+	"syscall/js"
+
+	"github.com/umbel/umbel/core/command"
+	"github.com/umbel/umbel/core/format"
+)
+
+// An object and an array are what js.ValueOf turns into their JavaScript namesakes.
+type (
+	object = map[string]any
+	array  = []any
+)
+
+func main() {
+	calls := js.Global().Get("calls") // the global object is private to this instance
+	for name, call := range map[string]func(args []js.Value) (any, error){
+		"start": start, "fail": fail, "release": release, "longKey": longKey,
+
+		"create": create, "sibling": sibling, "combine": combine, "overlap": overlap, "info": info,
+		"identify": identify, "load": load, "save": save,
+
+		"addLines": addLines, "hasLines": hasLines,
+		"newSketch": newSketch, "bound": bound, "newReader": newReader, "read": read,
+
+		"newSession": newSession, "run": run, "exec": exec, "transcript": transcript, "verbs": verbs,
+		"drawSession": drawSession, "drawFilters": drawFilters, "plan": plan, "benchmark": benchmark,
+	} {
+		calls.Set(name, js.FuncOf(func(_ js.Value, args []js.Value) any {
+			value, err := call(args)
+			if err != nil {
+				return object{"failure": failure(err)}
+			}
+			return object{"value": value}
+		}))
+	}
+	select {}
+}
+
+func failure(err error) object {
+	code := command.Failure(err).Text
+	if errors.Is(err, format.ErrInvalid) {
+		code = "ERR FORMAT"
+	}
+	return object{"code": code, "explanation": err.Error()}
+}
+
+func arrayOf[T, V any](items []T, convert func(T) V) array {
+	values := make(array, len(items))
+	for i, item := range items {
+		values[i] = convert(item)
+	}
+	return values
+}
+
+func sliceOf[T any](values js.Value, convert func(js.Value) T) []T {
+	items := make([]T, values.Length())
+	for i := range items {
+		items[i] = convert(values.Index(i))
+	}
+	return items
+}
+
+func same[T any](value T) T { return value }
+
+var uint8Array = js.Global().Get("Uint8Array")
+
+func toUint8Array(data []byte) js.Value {
+	copied := uint8Array.New(len(data))
+	js.CopyBytesToJS(copied, data)
+	return copied
+}

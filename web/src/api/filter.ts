@@ -1,0 +1,153 @@
+import { UmbelError } from "./errors.js";
+import { Handle } from "./handle.js";
+import type { Host } from "./host.js";
+import { asKeyFile, wrongType } from "./input.js";
+import { asKeys, probeAll, probeOne } from "./keys.js";
+import type { Bytes, Info, Key, Overlap } from "./types.js";
+
+/** What Go returns for a new filter. @internal */
+export interface Made {
+  id: number;
+  integers: boolean;
+}
+
+/** A Bloom filter in WebAssembly memory. Get one from `Umbel.create` or `Umbel.load`. */
+export class Filter {
+  /** @internal */
+  readonly handle: Handle;
+  readonly #integers: boolean;
+
+  /** @internal */
+  constructor(host: Host, { id, integers }: Made) {
+    this.handle = new Handle(host, id);
+    this.#integers = integers;
+  }
+
+  add(key: Key): this {
+    probeOne(this.handle, this.#integers, key, true);
+    return this;
+  }
+
+  /** False if the key was never added. True if it may have been. */
+  has(key: Key): boolean {
+    return probeOne(this.handle, this.#integers, key, false);
+  }
+
+  /** Adds many keys. If one is refused, some of the others may have been added. */
+  addAll(keys: Iterable<Key>): this {
+    probeAll(this.handle, this.#integers, asKeys(keys));
+    return this;
+  }
+
+  /** Returns 1 for each key that may have been added, and 0 for the rest. */
+  hasAll(keys: Iterable<Key>): Uint8Array {
+    const all = asKeys(keys);
+    const found = new Uint8Array(all.length);
+    probeAll(this.handle, this.#integers, all, found);
+    return found;
+  }
+
+  /** Adds the keys of a file, one a line, read as `umbel build` reads them. */
+  addLines(file: Bytes): this {
+    this.handle.call("addLines", asKeyFile(file));
+    return this;
+  }
+
+  /** Is `hasAll` for the keys of a file. Empty lines get no answer. */
+  hasLines(file: Bytes): Uint8Array {
+    return this.handle.call("hasLines", asKeyFile(file));
+  }
+
+  /** Returns a new filter with the keys of this one and all the others. */
+  union(...others: Filter[]): Filter {
+    return this.#make("combine", this.#ids([this, ...others]), false);
+  }
+
+  /** Returns a new filter that holds every key common to this one and all the others. */
+  intersect(...others: Filter[]): Filter {
+    return this.#make("combine", this.#ids([this, ...others]), true);
+  }
+
+  /** Is `union` in place. On an error, nothing changes. */
+  unionWith(...others: Filter[]): this {
+    return this.#combineInPlace(others, false);
+  }
+
+  /** Is `intersect` in place. On an error, nothing changes. */
+  intersectWith(...others: Filter[]): this {
+    return this.#combineInPlace(others, true);
+  }
+
+  /** Returns a new, empty filter that combines with this one, as `umbel build --like` makes. */
+  sibling(): Filter {
+    return this.#make("sibling", this.handle.id);
+  }
+
+  /** Returns the number of distinct keys, or Infinity if every bit is set. */
+  estimate(): number {
+    return this.info().estimate;
+  }
+
+  /** Estimates how many keys this filter and the other share. */
+  overlap(other: Filter): Overlap {
+    return this.handle.host.call("overlap", this.#ids([this, other]));
+  }
+
+  /** Returns the number of set bits. */
+  popCount(): number {
+    const { host, id } = this.handle;
+    let count: number;
+    try {
+      count = host.direct.popCount(id);
+    } catch (error) {
+      throw host.die(error);
+    }
+    return count < 0 ? host.fail() : count;
+  }
+
+  info(): Info {
+    return this.handle.call("info");
+  }
+
+  /** Returns the filter's file, byte for byte as the CLI writes it. */
+  save(): Uint8Array<ArrayBuffer> {
+    return this.handle.call("save");
+  }
+
+  /** Gives the memory back now, and not whenever the garbage collector gets to it. */
+  release(): void {
+    this.handle.release();
+  }
+
+  #make(name: string, ...args: unknown[]): Filter {
+    const { host } = this.handle;
+    return new Filter(host, host.call(name, ...args));
+  }
+
+  #ids(others: Filter[]): number[] {
+    return others.map((other) => {
+      if (!(other instanceof Filter)) throw wrongType("a Filter", other);
+      if (other.handle.host !== this.handle.host) {
+        throw new UmbelError(
+          "ERR MISMATCH",
+          "the filters belong to different instances; save one, and load it in the other",
+        );
+      }
+      return other.handle.id;
+    });
+  }
+
+  #combineInPlace(others: Filter[], and: boolean): this {
+    const { host, id } = this.handle;
+    const { ints } = host.shared;
+    if (others.length > ints.length) throw new UmbelError("ERR LIMIT", `one call takes at most ${ints.length} filters`);
+    ints.set(this.#ids(others));
+    let result: number;
+    try {
+      result = host.direct.combineInPlace(id, others.length, Number(and));
+    } catch (error) {
+      throw host.die(error);
+    }
+    return result < 0 ? host.fail() : this;
+  }
+}

@@ -1,0 +1,57 @@
+// Go would panic on a value of the wrong type, so all that users pass goes through here.
+
+import { explain, UmbelError } from "./errors.js";
+import type { Bytes } from "./types.js";
+
+export const encoder = new TextEncoder();
+
+export function typeName(value: unknown): string {
+  return value === null ? "null" : typeof value === "object" ? (value.constructor?.name ?? "object") : typeof value;
+}
+
+export function wrongType(wanted: string, value: unknown): UmbelError {
+  return new UmbelError("ERR SYNTAX", `expected ${wanted}, and got ${typeName(value)}`);
+}
+
+export function asText(value: string): string {
+  if (typeof value !== "string") throw wrongType("a string", value);
+  return value;
+}
+
+export function asBytes(value: Bytes): Uint8Array {
+  if (value instanceof ArrayBuffer) return new Uint8Array(value);
+  if (!ArrayBuffer.isView(value)) throw wrongType("an ArrayBuffer or a Uint8Array", value);
+  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+}
+
+/** Returns a decoder if a file starts with the byte order mark of UTF-16. Go reads only UTF-8. */
+export function utf16Decoder([first, second, third, fourth]: Uint8Array): TextDecoder | undefined {
+  if (first === 0xfe && second === 0xff) return new TextDecoder("utf-16be", { fatal: true });
+  const utf32 = third === 0 && fourth === 0;
+  return first === 0xff && second === 0xfe && !utf32 ? new TextDecoder("utf-16le", { fatal: true }) : undefined;
+}
+
+export function asKeyFile(value: Bytes): Uint8Array {
+  const bytes = asBytes(value);
+  const decoder = utf16Decoder(bytes);
+  try {
+    return decoder ? encoder.encode(decoder.decode(bytes)) : bytes;
+  } catch (cause) {
+    throw new UmbelError("ERR SYNTAX", `the file starts as UTF-16, but cannot be read so: ${explain(cause)}`, {
+      cause,
+    });
+  }
+}
+
+/** Writes options as text, which Go reads as it reads the CLI's flags. */
+export function asFlags(options: object, known: readonly string[]): Record<string, string> {
+  if (typeof options !== "object" || options === null) throw wrongType("an object of options", options);
+  const flags: Record<string, string> = {};
+  for (const [name, value] of Object.entries(options)) {
+    if (!known.includes(name)) {
+      throw new UmbelError("ERR SYNTAX", `${name} is not an option; they are ${known.join(", ")}`);
+    }
+    if (value !== undefined) flags[name] = String(value);
+  }
+  return flags;
+}

@@ -1,0 +1,35 @@
+import { UmbelError } from "./errors.js";
+import { Handle } from "./handle.js";
+import type { Host } from "./host.js";
+import { asText, encoder } from "./input.js";
+import type { Reply } from "./types.js";
+
+/** The command set, with named filters that last from one call to the next. */
+export class Session {
+  /** @internal */
+  readonly handle: Handle;
+
+  /** @internal */
+  constructor(host: Host) {
+    this.handle = new Handle(host, host.call("newSession"));
+  }
+
+  /** Runs a script, and returns the text that `umbel run` prints for it. */
+  run(script: string): string {
+    const decoder = new TextDecoder();
+    const pieces = this.handle.call<Uint8Array[]>("run", encoder.encode(asText(script)));
+    return pieces.map((piece) => decoder.decode(piece, { stream: true })).join("");
+  }
+
+  /** Runs one command. A blank line or a comment gets the text "". */
+  exec(line: string): Reply {
+    if (/[\r\n]/.test(asText(line).trimEnd()))
+      throw new UmbelError("ERR SYNTAX", "exec takes one line; run takes a script");
+    return this.handle.call("exec", line);
+  }
+
+  /** Drops every filter. */
+  release(): void {
+    this.handle.release();
+  }
+}

@@ -1,0 +1,81 @@
+import { bundledModule, compile, once } from "./assets.js";
+import { Filter } from "./filter.js";
+import { Host } from "./host.js";
+import { asBytes, asFlags } from "./input.js";
+import { Session } from "./session.js";
+import type { Bytes, Config, KeyOptions } from "./types.js";
+
+const KEY_OPTIONS = ["keys", "secret"];
+
+/** An instance of the Go core. Its calls block, so give long work to a worker. */
+export class Umbel {
+  readonly #host: Host;
+
+  /** @internal */
+  constructor(host: Host) {
+    this.#host = host;
+  }
+
+  /** False once the instance has stopped, after which every call throws ERR DEAD. */
+  get alive(): boolean {
+    return this.#host.alive;
+  }
+
+  /** Runs a script, starting with no filters, and returns the text that `umbel run` prints. */
+  run(script: string): string {
+    const session = this.session();
+    try {
+      return session.run(script);
+    } finally {
+      session.release();
+    }
+  }
+
+  session(): Session {
+    return new Session(this.#host);
+  }
+
+  /** Returns the empty filter that `umbel build` makes for these flags. */
+  create(config: Config): Filter {
+    const flags = asFlags(config, ["n", "p", "seed", "format", "layout", "trim", ...KEY_OPTIONS]);
+    return new Filter(this.#host, this.#host.call("create", flags));
+  }
+
+  /** Reads a filter file: Umbel's, Guava's, Spark's or bits-and-blooms'. */
+  load(file: Bytes, options: KeyOptions = {}): Filter {
+    return new Filter(this.#host, this.#host.call("load", asBytes(file), asFlags(options, KEY_OPTIONS)));
+  }
+}
+
+export interface LoadOptions {
+  /** Where umbel.wasm is, if not beside umbel.js; or the compiled module. */
+  wasm?: URL | string | WebAssembly.Module;
+  /** The most memory for all filters together: 64e6, or "64MB". The default is 1 GiB, and the most 2 GiB. */
+  memory?: number | string;
+}
+
+async function start(options: LoadOptions): Promise<Umbel> {
+  const { memory = "" } = asFlags(options, ["wasm", "memory"]);
+  const { wasm = await bundledModule() } = options;
+  const module =
+    wasm instanceof WebAssembly.Module
+      ? wasm
+      : await compile(new URL(wasm, globalThis.location?.href ?? import.meta.url));
+  return new Umbel(await Host.start(module, memory));
+}
+
+const startCommon = (): (() => Promise<Umbel>) => once(() => start({}));
+let common = startCommon();
+
+/**
+ * Loads the Go core. Calls without options share one instance for as long as it lives.
+ * A call with options gets its own. After a failure, another call tries again.
+ */
+export async function load(options?: LoadOptions): Promise<Umbel> {
+  if (options) return start(options);
+  const used = common;
+  const umbel = await used();
+  if (umbel.alive) return umbel;
+  if (used === common) common = startCommon();
+  return common();
+}
