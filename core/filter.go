@@ -20,6 +20,10 @@ type Filter struct {
 	layout probe.Layout
 	hasher *Hasher
 	locked error // why there is no hasher: the secret or the key encoding is missing
+
+	// A default filter, with XXH3 of plain text in the line layout, has a short cut for single keys.
+	direct bool
+	lines  kernel.Lines
 }
 
 // New returns an empty filter sized as c asks.
@@ -44,9 +48,10 @@ func (s Spec) New() (*Filter, error) {
 	if most := memoryLimit(); s.Bytes() > most {
 		return nil, limit("the filter needs " + gigabytes(s.Bytes()) + " of memory, and the most here is " + gigabytes(most))
 	}
-	f := &Filter{spec: s, words: kernel.Alloc(int(s.Words())), layout: s.probe()}
+	f := &Filter{spec: s, layout: s.probe()}
+	f.direct = s.Layout == Line && s.Secret == 0 && s.Keys == Text && !s.Trim
 	f.hasher, f.locked = NewHasher(s.Params, nil)
-	return f, nil
+	return f.blank(), nil
 }
 
 // memoryLimit refuses what cannot fit, because Go ends the program when an allocation fails.
@@ -78,7 +83,8 @@ func (f *Filter) Equal(g *Filter) bool { return f.spec == g.spec && slices.Equal
 
 func (f *Filter) blank() *Filter {
 	c := *f
-	c.words = kernel.Alloc(len(f.words))
+	c.words = kernel.Alloc(int(f.spec.Words()))
+	c.lines = kernel.Lines{Words: c.words, Total: f.spec.Blocks()}
 	return &c
 }
 
@@ -104,6 +110,10 @@ func (f *Filter) SetEncoding(keys Encoding) error {
 
 // Add adds a key given as text.
 func (f *Filter) Add(key []byte) error {
+	if f.direct {
+		kernel.Active.AddLine(&f.lines, kernel.Sum(key, f.spec.Seed))
+		return nil
+	}
 	var room [digest.MaxWidth]uint64
 	hash, err := f.hashText(&room, key)
 	if err == nil {
@@ -114,6 +124,9 @@ func (f *Filter) Add(key []byte) error {
 
 // Has reports whether a key given as text may have been added.
 func (f *Filter) Has(key []byte) (bool, error) {
+	if f.direct {
+		return kernel.Active.HasLine(&f.lines, kernel.Sum(key, f.spec.Seed)), nil
+	}
 	var room [digest.MaxWidth]uint64
 	hash, err := f.hashText(&room, key)
 	return err == nil && f.has(hash), err

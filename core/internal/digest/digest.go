@@ -43,10 +43,10 @@ func (k Kind) Width() int {
 
 // A Func is a hash function with its seed or secret. Equal Funcs give equal hashes.
 type Func struct {
+	xxh3 kernel.XXH3
 	Kind
 	seed   uint64
 	secret [32]byte
-	xxh3   kernel.XXH3
 }
 
 // New returns the function of the given kind. Only HighwayHash reads secret.
@@ -57,7 +57,7 @@ func New(kind Kind, seed uint64, secret [32]byte) Func {
 // Keys writes the hashes of keys to dst, one after another.
 func Keys[K kernel.Key](f *Func, dst []uint64, keys []K) {
 	if f.Kind == XXH64 {
-		kernel.HashKeys(&f.xxh3, dst, keys)
+		kernel.HashKeys(kernel.Active, &f.xxh3, dst, keys)
 		return
 	}
 	width := f.Width()
@@ -69,7 +69,7 @@ func Keys[K kernel.Key](f *Func, dst []uint64, keys []K) {
 // Ints writes to dst the hashes of the first size little-endian bytes of each key.
 func (f *Func) Ints(dst, keys []uint64, size int) {
 	if f.Kind == XXH64 && size == 8 {
-		f.xxh3.HashInts(dst, keys)
+		kernel.Active.HashInts(&f.xxh3, dst, keys)
 		return
 	}
 	width := f.Width()

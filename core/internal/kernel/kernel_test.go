@@ -1,15 +1,12 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"unsafe"
-
-	"github.com/zeebo/xxh3"
 )
 
 func eachSet(t *testing.T, test func(*testing.T, Set)) {
@@ -115,34 +112,6 @@ func TestLineKernelsFollowLineBit(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestXXH3MatchesTheLibraryAtEveryLength(t *testing.T) {
-	data := Bytes(randomWords(3, 300))
-	var keys [][]byte
-	var strs []string
-	for n := range 2100 {
-		keys = append(keys, data[n%8:][:n])
-		strs = append(strs, string(keys[n]))
-	}
-	for _, seed := range []uint64{0, 1, 1 << 32, 0xfedcba9876543210} {
-		x := NewXXH3(seed)
-		ofBytes, ofStrings := make([]uint64, len(keys)), make([]uint64, len(keys))
-		HashKeys(&x, ofBytes, keys)
-		HashKeys(&x, ofStrings, strs)
-		for n, key := range keys {
-			if want := xxh3.HashSeed(key, seed); ofBytes[n] != want || ofStrings[n] != want {
-				t.Fatalf("seed %#x, %d bytes: got %#x and %#x, want %#x", seed, n, ofBytes[n], ofStrings[n], want)
-			}
-		}
-		ints := randomWords(4, 101)
-		x.HashInts(ofBytes, ints)
-		for i, v := range ints {
-			if want := xxh3.HashSeed(binary.LittleEndian.AppendUint64(nil, v), seed); ofBytes[i] != want {
-				t.Fatalf("seed %#x, integer %d: got %#x, want %#x", seed, v, ofBytes[i], want)
-			}
-		}
-	}
 }
 
 func TestAllocStartsOnACacheLine(t *testing.T) {

@@ -61,3 +61,9 @@ func hasLinesPlain(l *Lines, hashes []uint64, found []bool) {
 		}
 	}
 }
+
+func hasLinePlain(l *Lines, hash uint64) bool {
+	var found [1]bool
+	hasLinesPlain(l, []uint64{hash}, found[:])
+	return found[0]
+}

@@ -27,6 +27,29 @@ func (s Set) HasLines(l *Lines, hashes []uint64, found []bool) {
 	}
 }
 
+// AddLine is AddLines for one hash of a whole filter.
+func (s Set) AddLine(l *Lines, hash uint64) {
+	if s == Plain {
+		addLinesPlain(l, []uint64{hash})
+	} else {
+		addLineAVX2(l, hash)
+	}
+}
+
+// HasLine is HasLines for one hash of a whole filter.
+func (s Set) HasLine(l *Lines, hash uint64) bool {
+	if s == Plain {
+		return hasLinePlain(l, hash)
+	}
+	return hasLineAVX2(l, hash)
+}
+
+//go:noescape
+func addLineAVX2(l *Lines, h uint64)
+
+//go:noescape
+func hasLineAVX2(l *Lines, h uint64) bool
+
 //go:noescape
 func addLinesAVX2(l *Lines, hashes []uint64)
 

@@ -40,6 +40,14 @@ next:                               \
 done:                               \
 	VZEROUPPER
 
+// ONE_HASH sets block as EACH_HASH does, for a run that is the whole filter.
+#define ONE_HASH \
+	MOVQ  l+0(FP), AX            \
+	MOVQ  Lines_Words(AX), words \
+	MOVQ  Lines_Total(AX), total \
+	MULXQ h+8(FP), BX, block     \
+	SHLQ  $6, block
+
 #define ANSWERS \
 	MOVQ found_base+32(FP), answer \
 	ADDQ hashes_len+16(FP), answer
@@ -73,8 +81,8 @@ done:                               \
 	VPSRLQ   $63, Y10, Y10
 
 // MASK_AVX2 leaves the hash's bits in Y0 and Y1.
-#define MASK_AVX2 \
-	VPBROADCASTD (hash)(count*8), Y1 \
+#define MASK_AVX2(from) \
+	VPBROADCASTD from, Y1            \
 	VPMULLD      Y1, Y8, Y0          \
 	VPMULLD      Y1, Y9, Y1          \
 	VPSRLD       $26, Y0, Y0         \
@@ -82,22 +90,22 @@ done:                               \
 	VPSLLVQ      Y0, Y10, Y0         \
 	VPSLLVQ      Y1, Y10, Y1
 
-#define ADD_AVX2 \
-	MASK_AVX2                          \
+#define ADD_AVX2(from) \
+	MASK_AVX2(from)                    \
 	VPOR    (words)(block*1), Y0, Y0   \
 	VPOR    32(words)(block*1), Y1, Y1 \
 	VMOVDQU Y0, (words)(block*1)       \
 	VMOVDQU Y1, 32(words)(block*1)
 
-#define HAS_AVX2 \
-	MASK_AVX2                      \
+#define HAS_AVX2(from, to) \
+	MASK_AVX2(from)                \
 	VMOVDQU (words)(block*1), Y2   \
 	VMOVDQU 32(words)(block*1), Y3 \
 	VPANDN  Y0, Y2, Y0             \
 	VPANDN  Y1, Y3, Y1             \
 	VPOR    Y0, Y1, Y0             \
 	VPTEST  Y0, Y0                 \
-	SETEQ   (answer)(count*1)
+	SETEQ   to
 
 // func addLinesAVX512(l *Lines, hashes []uint64)
 TEXT ·addLinesAVX512(SB), NOSPLIT, $0-32
@@ -115,12 +123,28 @@ TEXT ·hasLinesAVX512(SB), NOSPLIT, $0-56
 // func addLinesAVX2(l *Lines, hashes []uint64)
 TEXT ·addLinesAVX2(SB), NOSPLIT, $0-32
 	CONSTANTS_AVX2
-	EACH_HASH(ADD_AVX2)
+	EACH_HASH(ADD_AVX2((hash)(count*8)))
 	RET
 
 // func hasLinesAVX2(l *Lines, hashes []uint64, found []bool)
 TEXT ·hasLinesAVX2(SB), NOSPLIT, $0-56
 	ANSWERS
 	CONSTANTS_AVX2
-	EACH_HASH(HAS_AVX2)
+	EACH_HASH(HAS_AVX2((hash)(count*8), (answer)(count*1)))
+	RET
+
+// func addLineAVX2(l *Lines, h uint64)
+TEXT ·addLineAVX2(SB), NOSPLIT, $0-16
+	ONE_HASH
+	CONSTANTS_AVX2
+	ADD_AVX2(h+8(FP))
+	VZEROUPPER
+	RET
+
+// func hasLineAVX2(l *Lines, h uint64) bool
+TEXT ·hasLineAVX2(SB), NOSPLIT, $0-17
+	ONE_HASH
+	CONSTANTS_AVX2
+	HAS_AVX2(h+8(FP), ret+16(FP))
+	VZEROUPPER
 	RET

@@ -12,6 +12,7 @@ import (
 // library and mixing in the seed cost more than the hash, so keys of 4 to 128
 // bytes are hashed in the loop itself, as the xxHash specification lays down.
 type XXH3 struct {
+	lanes  [4][8]uint64 // the secret as the vector loop wants it; first, to be aligned
 	seed   uint64
 	flip4  uint64     // for 4 to 8 bytes
 	flip9  [2]uint64  // for 9 to 16 bytes
@@ -37,11 +38,33 @@ func NewXXH3(seed uint64) XXH3 {
 	for i := 0; i < len(s); i += 2 {
 		x.secret[i], x.secret[i+1] = s[i]+seed, s[i+1]-seed
 	}
+	x.lanes = [4][8]uint64{
+		{x.flip4, 1},
+		{x.flip9[0], x.flip9[1], bits.ReverseBytes64(x.flip9[0]), 1, x.flip9[1], 1},
+		{x.secret[0], x.secret[1], x.secret[2], x.secret[3]},
+		[8]uint64(x.secret[:]),
+	}
 	return x
 }
 
 // HashKeys sets hashes[i] to the hash of keys[i].
-func HashKeys[K Key](x *XXH3, hashes []uint64, keys []K) {
+func HashKeys[K Key](s Set, x *XXH3, hashes []uint64, keys []K) {
+	for s == AVX512 && len(keys) >= 8 {
+		n := min(len(keys), 64) &^ 7
+		_ = hashes[n-1]
+		left := hashKeysAVX512(x, &hashes[0], unsafe.Pointer(&keys[0]), int(unsafe.Sizeof(keys[0])), n)
+		for left != 0 { // a bit for each key that is too short or too long; take them in runs
+			from := bits.TrailingZeros64(left)
+			to := from + bits.TrailingZeros64(^(left >> from))
+			hashKeysPlain(x, hashes[from:], keys[from:to])
+			left &= left + 1<<from
+		}
+		hashes, keys = hashes[n:], keys[n:]
+	}
+	hashKeysPlain(x, hashes, keys)
+}
+
+func hashKeysPlain[K Key](x *XXH3, hashes []uint64, keys []K) {
 	hashes = hashes[:len(keys)]
 	for i, key := range keys {
 		p, n := start(key), len(key)
@@ -64,25 +87,25 @@ func HashKeys[K Key](x *XXH3, hashes []uint64, keys []K) {
 		case uint(n-4) <= 8-4:
 			hashes[i] = x.short(load32(p)<<32|load32(unsafe.Add(p, n-4)), uint64(n))
 		default:
-			hashes[i] = x.library(View(key))
+			hashes[i] = Sum(View(key), x.seed)
 		}
 	}
 }
 
 // HashInts sets hashes[i] to the hash of the eight little-endian bytes of keys[i].
-func (x *XXH3) HashInts(hashes, keys []uint64) {
+func (s Set) HashInts(x *XXH3, hashes, keys []uint64) {
 	hashes = hashes[:len(keys)]
+	if n := len(keys) &^ 7; s == AVX512 && n > 0 {
+		hashIntsAVX512(x, &hashes[0], &keys[0], n)
+		hashes, keys = hashes[n:], keys[n:]
+	}
 	for i, key := range keys {
 		hashes[i] = x.short(bits.RotateLeft64(key, 32), 8)
 	}
 }
 
-func (x *XXH3) library(key []byte) uint64 {
-	if x.seed == 0 {
-		return xxh3.Hash(key)
-	}
-	return xxh3.HashSeed(key, x.seed)
-}
+// Sum returns the XXH3-64 of one key.
+func Sum(key []byte, seed uint64) uint64 { return xxh3.HashSeed(key, seed) }
 
 // short hashes a key of n bytes, 4 to 8, given its first and last four.
 func (x *XXH3) short(ends, n uint64) uint64 {
