@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/binary"
+	"strconv"
 	"unsafe"
 )
 
@@ -24,6 +25,22 @@ var (
 			dst = append(append(dst, group...), '-')
 		}
 		return append(dst, h[20:]...)
+	}}
+
+	raw8    = shape{"8-byte", func(dst []byte, i uint64) []byte { return binary.LittleEndian.AppendUint64(dst, mix(i)) }}
+	decimal = shape{"decimal", func(dst []byte, i uint64) []byte { return strconv.AppendUint(dst, mix(i)>>1, 10) }}
+	sorted  = shape{"sorted", func(dst []byte, i uint64) []byte { return strconv.AppendUint(dst, 1e7+i, 10) }}
+	accents = shape{"non-ASCII", func(dst []byte, i uint64) []byte { return appendHex(append(dst, "smørrebrød-日本-"...), mix(i)) }}
+	hundred = shape{"100-byte", func(dst []byte, i uint64) []byte { return appendPadded(dst, i, 100) }}
+	kilo    = shape{"1 kB", func(dst []byte, i uint64) []byte { return appendPadded(dst, i, 1000) }}
+	mixed   = shape{"8- to 64-byte", func(dst []byte, i uint64) []byte { return appendPadded(dst, i, 8+int(mix(^i)%57)) }}
+
+	// repeated has a thousand different members.
+	repeated = shape{"repeated", func(dst []byte, i uint64) []byte {
+		if i < firstStranger {
+			i = mix(i) % 1000
+		}
+		return appendHex(dst, mix(i))
 	}}
 )
 
@@ -49,9 +66,17 @@ func hexDigits(x uint64) uint64 {
 	return x + '0'*ones + ('a'-'0'-10)*letters
 }
 
+func appendPadded(dst []byte, i uint64, length int) []byte {
+	end := len(dst) + length
+	for x := mix(i); len(dst) < end; x++ {
+		dst = appendHex(dst, x)
+	}
+	return dst[:end]
+}
+
 // keys returns the keys number(0) to number(n-1), laid end to end in memory.
 func (s shape) keys(n int, number func(i uint64) uint64) []string {
-	text := make([]byte, 0, n*len(s.spell(nil, 0)))
+	text := make([]byte, 0, n*s.length())
 	ends := make([]int, n)
 	for i := range ends {
 		text = s.spell(text, number(uint64(i)))
@@ -63,6 +88,8 @@ func (s shape) keys(n int, number func(i uint64) uint64) []string {
 	}
 	return keys
 }
+
+func (s shape) length() int { return len(s.spell(nil, 0)) }
 
 func from(first int) func(uint64) uint64 {
 	return func(i uint64) uint64 { return uint64(first) + i }
@@ -84,9 +111,9 @@ func (s shape) members(n int) []string {
 	return shared(func() []string { return s.keys(n, from(0)) }, s.name, "members", n)
 }
 
-// strangers returns enough absent keys to measure a rate of 1% to within 1% of itself.
+// strangers returns enough absent keys to measure a rate of 1% to within 1% of itself, or fewer if they are long.
 func (s shape) strangers() []string {
-	return shared(func() []string { return s.keys(sized(1e6), stranger) }, s.name, "strangers")
+	return shared(func() []string { return s.keys(sized(min(1e6, 1e8/s.length())), stranger) }, s.name, "strangers")
 }
 
 // bytesOf spares peers that take a []byte the cost of a conversion.

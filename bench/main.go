@@ -7,21 +7,26 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"os/signal"
 	"regexp"
 	"runtime/pprof"
 	"slices"
+	"sync"
+	"syscall"
 )
 
 var (
 	pattern = flag.String("rows", "", "run only the rows whose names match this regular expression")
 	skip    = flag.String("skip", "", "leave out the rows whose names match this regular expression")
 	list    = flag.Bool("list", false, "print the names of the rows, and run nothing")
-	quick   = flag.Bool("quick", false, "use tiny inputs, check the answers, and record nothing")
-	profile = flag.String("cpuprofile", "", "write a CPU profile of this process to `file`, and record nothing")
+	quick   = flag.Bool("quick", false, "use tiny inputs, and only check the answers")
+	record  = flag.Bool("record", false, "keep the results, and rewrite the docs from them")
+	profile = flag.String("cpuprofile", "", "write a CPU profile of this process to `file`")
 )
 
 func main() {
@@ -29,35 +34,62 @@ func main() {
 	log.SetPrefix("bench: ")
 	flag.Parse()
 	defer cleanUp()
+	go func() {
+		interrupted, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		<-interrupted.Done()
+		fail("interrupted")
+	}()
 	if *profile != "" {
 		check(pprof.StartCPUProfile(must(os.Create(*profile))))
 		defer pprof.StopCPUProfile()
 	}
 	switch flag.Arg(0) {
 	case "peers":
-		runTable(peerRows())
+		runTable("peers", peerRows(), reportPeers)
+	case "wide":
+		rowTime /= 4 // there are many rows, and they need only show what is far off
+		runTable("wide", wideRows(), reportWide)
+	case "scale":
+		runScale()
 	default:
 		fail("name one of peers, wide and scale, after any flags")
 	}
 }
 
-func runTable(rows []row) {
+// runTable measures the chosen rows. It reports them with the results that earlier runs left for the others.
+func runTable(table string, rows []row, report func([]result)) {
 	wanted, unwanted := must(regexp.Compile("(?i)"+*pattern)), must(regexp.Compile("(?i)"+*skip))
-	rows = slices.DeleteFunc(rows, func(r row) bool {
+	chosen := slices.DeleteFunc(slices.Clone(rows), func(r row) bool {
 		return !wanted.MatchString(r.name) || *skip != "" && unwanted.MatchString(r.name)
 	})
-	if len(rows) == 0 {
+	if len(chosen) == 0 {
 		fail("no row matches %q; -list prints their names", *pattern)
 	}
-	for _, r := range rows {
+	saved := openLedger(table)
+	for _, r := range chosen {
 		if *list {
 			fmt.Println(r.name)
 			continue
 		}
 		log.SetPrefix("bench: " + r.name + ": ")
-		fmt.Println(r.measure())
+		result := r.measure()
+		fmt.Println(result)
+		if recording() {
+			saved.add(result)
+		}
+	}
+	log.SetPrefix("bench: ")
+	if !recording() {
+		return
+	}
+	if results, missing := saved.results(rows); missing > 0 {
+		log.Printf("%s stays as it is until %d more rows have been run", page, missing)
+	} else {
+		report(results)
 	}
 }
+
+func recording() bool { return *record && !*quick && !*list && *profile == "" }
 
 // sized returns n, or much less under -quick.
 func sized(n int) int {
@@ -85,11 +117,22 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var cleanUps []func()
+var cleanUps struct {
+	sync.Mutex
+	steps []func()
+}
 
+func atExit(step func()) {
+	cleanUps.Lock()
+	defer cleanUps.Unlock()
+	cleanUps.steps = append(cleanUps.steps, step)
+}
+
+// cleanUp keeps the lock, so that nothing more is started before the program ends.
 func cleanUp() {
-	for _, undo := range slices.Backward(cleanUps) {
-		undo()
+	cleanUps.Lock()
+	for _, step := range slices.Backward(cleanUps.steps) {
+		step()
 	}
 }
 

@@ -13,9 +13,8 @@ import (
 type row struct {
 	name        string
 	floor, goal float64 // the peer's time over ours; 0 if there is none
-	threads     int     // GOMAXPROCS while it is timed; 0 means 1
 	unit        unit
-	sides       func() []side // ours first
+	figures     func() []figure // ours first
 }
 
 // A unit is what a side's work is counted in.
@@ -37,12 +36,12 @@ type side struct {
 
 // facts holds what is measured besides time. Zero means not measured.
 type facts struct {
-	Rate       float64 `json:"rate"`
-	BitsPerKey float64 `json:"bits_per_key"`
-	Peak       float64 `json:"peak"` // resident bytes
+	Rate       float64
+	BitsPerKey float64
+	Peak       float64 // resident bytes
 }
 
-// A figure is the outcome of one side.
+// A figure is what was measured of one side.
 type figure struct {
 	Name   string
 	Nanos  float64 // the median for one unit of work
@@ -50,9 +49,11 @@ type figure struct {
 	facts
 }
 
+type outcome struct{ Ours, Peer figure }
+
 type result struct {
 	row
-	Ours, Peer figure
+	outcome
 }
 
 func timed(work func()) time.Duration {
@@ -61,18 +62,29 @@ func timed(work func()) time.Duration {
 	return time.Since(start)
 }
 
-// Each side gets one sample a round. Slow rows stop at fewRounds.
+// Each side gets one sample a round. A row that has used up rowTime stops early.
 const (
 	fewRounds, manyRounds = 3, 11
-	rowTime               = 4 * time.Second
 	sampleTime            = 15 * time.Millisecond
 )
 
-// measure runs the sides in turns, so that a change in the machine's mood reaches them all.
+var rowTime = 4 * time.Second
+
 func (r row) measure() result {
-	sides := r.sides()
+	figures := r.figures()
+	fastest := slices.MinFunc(figures[1:], func(a, b figure) int { return cmp.Compare(a.Nanos, b.Nanos) })
+	return result{r, outcome{figures[0], fastest}}
+}
+
+// on makes a row's figures from its sides, which are prepared only if the row is run.
+func on(threads int, sides func() []side) func() []figure {
+	return func() []figure { return interleave(threads, sides()) }
+}
+
+// interleave runs the sides in turns, so that a change in the machine's mood reaches them all.
+func interleave(threads int, sides []side) []figure {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(r.threads, 1)))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 
 	for _, s := range sides {
 		s.run() // warms caches and compilers
@@ -96,8 +108,7 @@ func (r row) measure() result {
 			figures[i].facts = s.inspect()
 		}
 	}
-	fastest := slices.MinFunc(figures[1:], func(a, b figure) int { return cmp.Compare(a.Nanos, b.Nanos) })
-	return result{r, figures[0], fastest}
+	return figures
 }
 
 // sample returns the nanoseconds for one unit of work, over as many runs as fill sampleTime.
@@ -117,7 +128,7 @@ func summarize(name string, samples []float64) figure {
 }
 
 // ratio is above 1 where Umbel is the faster.
-func (r result) ratio() float64 { return r.Peer.Nanos / r.Ours.Nanos }
+func (o outcome) ratio() float64 { return o.Peer.Nanos / o.Ours.Nanos }
 
 func (r result) verdict() string {
 	switch {

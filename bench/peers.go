@@ -35,15 +35,32 @@ func peerRows() []row {
 		classicPeer.rows(batchCheck, 8, 20, small, medium, huge),
 		classicPeer.rows(batchAdd, 8, 20, small, medium, huge),
 		[]row{
-			{"words: OR, 16 KiB", 3, 5, 1, perByte, func() []side { return merging(cached, 2, unions...) }},
-			{"words: AND, 16 KiB", 3, 5, 1, perByte, func() []side { return merging(cached, 2, intersections...) }},
-			{"words: popcount, 16 KiB", 3, 5, 1, perByte, func() []side { return popcounts(cached) }},
-			{"words: OR, 256 MiB", 0.8, 0.95, 1, perByte, func() []side { return append(merging(big, 2, unions[0]), bandwidth(big)...) }},
-			{"words: AND, 256 MiB", 0.8, 0.95, 1, perByte, func() []side { return append(merging(big, 2, intersections[0]), bandwidth(big)...) }},
-			{"words: popcount, 256 MiB", 0.8, 0.95, 1, perByte, func() []side { return append(popcounts(big)[:1], bandwidth(big)...) }},
-			{"words: counts of A, B and A OR B, 256 MiB", 2, 4, 1, perByte, func() []side { return threeCounts(big) }},
-			{"words: union of 8, 256 MiB", 2, 4, 1, perByte, func() []side { return merging(big, 8, append(unions, ownPairs)...) }},
-			{"words: union of 8, 256 MiB, 2 threads against 1", 0, 0, 2, perByte, func() []side { return merging(big, 8, unions...) }},
+			{"words: OR, 16 KiB", 3, 5, perByte, on(1, func() []side { return merging(cached, 2, unions...) })},
+			{"words: AND, 16 KiB", 3, 5, perByte, on(1, func() []side { return merging(cached, 2, intersections...) })},
+			{"words: popcount, 16 KiB", 3, 5, perByte, on(1, func() []side { return popcounts(cached) })},
+			{"words: OR, 256 MiB", 0.8, 0.95, perByte, on(1, func() []side { return append(merging(big, 2, unions[0]), bandwidth(big)...) })},
+			{"words: AND, 256 MiB", 0.8, 0.95, perByte, on(1, func() []side { return append(merging(big, 2, intersections[0]), bandwidth(big)...) })},
+			{"words: popcount, 256 MiB", 0.8, 0.95, perByte, on(1, func() []side { return append(popcounts(big)[:1], bandwidth(big)...) })},
+			{"words: counts of A, B and A OR B, 256 MiB", 2, 4, perByte, on(1, func() []side { return threeCounts(big) })},
+			{"words: union of 8, 256 MiB", 2, 4, perByte, on(1, func() []side { return merging(big, 8, append(unions, ownPairs)...) })},
+			{"words: union of 8, 256 MiB, 2 threads against 1", 0, 0, perByte, on(2, func() []side { return merging(big, 8, unions...) })},
+
+			{"CLI: build, 20M UUID lines, against DCSO", 20, 40, perRun, on(2, buildAgainstDCSO)},
+			{"CLI: build, 20M UUID lines, against a Scanner loop", 2, 3, perRun, on(2, buildAgainstScanner)},
+			{"CLI: check, 20M UUID lines, all members", 0, 20, perRun, on(2, func() []side { return checkAgainstDCSO("20M.txt") })},
+			{"CLI: check, 20M UUID lines, no members", 0, 20, perRun, on(2, func() []side { return checkAgainstDCSO("20M-strangers.txt") })},
+			{"CLI: union, 8 files of 256 MiB", 0, 1 / 1.3, perRun, on(2, unionAgainstCopy)},
+
+			{"JVM: build in Guava's format, 10M UUID keys, 2 threads", 0, 4, perKey, on(2, guavaBuilds)},
+			{sparkRow, 0.35, 2, perRun, sparkJobs},
+
+			{"Chromium: add a file of 1M keys", 8, 12, perKey, inBothLibraries("add file")},
+			{"Chromium: add an array of strings", 3, 4, perKey, inBothLibraries("add array")},
+			{"Chromium: check an array of strings", 3, 4, perKey, inBothLibraries("check array")},
+			{"Chromium: single add", 1.5, 2.5, perKey, inBothLibraries("add singly")},
+			{"Chromium: single check", 1.5, 2.5, perKey, inBothLibraries("check singly")},
+			{"Chromium: popcount", 7, 15, perByte, inBothLibraries("popcount")},
+			{"Chromium: union in place", 3, 5, perByte, inBothLibraries("union in place")},
 		},
 	)
 }
@@ -77,7 +94,7 @@ func (r rival) rows(op operation, floor, goal float64, loads ...load) (rows []ro
 			name += ", 2 threads"
 		}
 		l.n = sized(l.n)
-		rows = append(rows, row{name, floor, goal, r.threads, perKey, func() []side { return r.sides(op, l) }})
+		rows = append(rows, row{name, floor, goal, perKey, on(max(r.threads, 1), func() []side { return r.sides(op, l) })})
 	}
 	return rows
 }

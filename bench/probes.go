@@ -75,9 +75,13 @@ func (s shape) rate(f filter) float64 {
 	return float64(hits(f, s.strangers())) / float64(len(s.strangers()))
 }
 
-func hits(f filter, keys []string) (n int) {
+func hits(f filter, keys []string) int {
 	found := make([]bool, len(keys))
 	f.has(keys, found)
+	return countTrue(found)
+}
+
+func countTrue(found []bool) (n int) {
 	for _, maybe := range found {
 		if maybe {
 			n++

@@ -44,13 +44,18 @@ func (u unit) format(f figure) string {
 	return digits(f.Nanos/1e9) + " s" + spread
 }
 
-func (f facts) String() string {
-	var parts []string
-	if f.BitsPerKey > 0 {
-		parts = append(parts, fmt.Sprintf("%.2f%%, %.1f", 100*f.Rate, f.BitsPerKey))
+func (f facts) accuracy() string {
+	if f.BitsPerKey == 0 {
+		return ""
 	}
-	if f.Peak > 0 {
-		parts = append(parts, digits(f.Peak/1e6)+" MB")
-	}
-	return strings.Join(parts, ", ")
+	return fmt.Sprintf("%.2f%%, %.1f bits", 100*f.Rate, f.BitsPerKey)
 }
+
+func (f facts) peak() string {
+	if f.Peak == 0 {
+		return ""
+	}
+	return digits(f.Peak/1e6) + " MB"
+}
+
+func (f facts) String() string { return strings.TrimSpace(f.accuracy() + " " + f.peak()) }

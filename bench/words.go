@@ -29,6 +29,13 @@ func noise(size, i int) *core.Filter {
 	}, size, i)
 }
 
+func noises(size, n int) (filters []*core.Filter) {
+	for i := range n {
+		filters = append(filters, noise(size, i))
+	}
+	return filters
+}
+
 func asBitset(f *core.Filter) *bitset.BitSet { return bitset.From(f.Words()) }
 
 // repeats is how often an operation on size bytes must run for a clock to see it.
@@ -65,11 +72,7 @@ var (
 
 // merging returns a side for each merger, on the same memory. Work is the bytes of all inputs.
 func merging(size, inputs int, mergers ...merger) (sides []side) {
-	first, dst := noise(size, 0), blank(8*size)
-	var others []*core.Filter
-	for i := 1; i < inputs; i++ {
-		others = append(others, noise(size, i))
-	}
+	first, others, dst := noise(size, 0), noises(size, inputs)[1:], blank(8*size)
 	var want []uint64
 	for _, m := range mergers {
 		run := func() time.Duration {
@@ -129,14 +132,16 @@ func threeCounts(size int) []side {
 	}
 }
 
+const memoryBandwidth = "memory bandwidth"
+
 // bandwidth reads memory with the standard library's vector loops, in one stream and in two.
 func bandwidth(size int) []side {
 	a := memoryOf(noise(size, 0).Words())
 	twin := shared(func() []byte { return memoryOf(noise(size, 0).Clone().Words()) }, "twin", size)
 	zeros := func() int { return bytes.Count(a, []byte{0}) }
 	return []side{
-		answering("memory bandwidth", size, zeros(), zeros),
-		answering("memory bandwidth", 2*size, true, func() bool { return bytes.Equal(a, twin) }),
+		answering(memoryBandwidth, size, zeros(), zeros),
+		answering(memoryBandwidth, 2*size, true, func() bool { return bytes.Equal(a, twin) }),
 	}
 }
 
