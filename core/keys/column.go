@@ -3,6 +3,7 @@ package keys
 import (
 	"bytes"
 	"errors"
+	"math"
 	"strconv"
 
 	"github.com/umbel/umbel/core/internal/kernel"
@@ -19,7 +20,7 @@ var (
 
 // A Column says where the key is in delimited records, quoted as in RFC 4180.
 type Column struct {
-	Delimiter byte // an ASCII character other than a quote or a line end
+	Delimiter byte // an ASCII character other than NUL, a quote or a line end
 	Index     int  // from 0
 	// Fields is the number of fields in the header, or 0 if there is none. Text in a
 	// further field is an error, since a delimiter too many shifts the columns.
@@ -28,109 +29,152 @@ type Column struct {
 
 // Records delivers one column of each record of text. The last needs no line end.
 func (p *Parser) Records(text []byte, c Column) error {
-	var (
-		n, ends       int
-		record, start int // where the record and the field begin
-		field         int
-		quotes        int // in this field
-		key           []byte
-	)
-	refuse := func(at, n int, reason error) error {
-		return p.refuse(text, text[at:], p.keys[:n], p.records[:n], reason)
+	if c.Fields == 0 {
+		c.Fields = math.MaxInt
 	}
-	for base := 0; base <= len(text); base += kernel.ScanWindow {
-		marks := kernel.Active.Separators(&p.marks, text[base:], c.Delimiter, quote)
-		if len(text)-base < kernel.ScanWindow {
-			marks = append(marks, uint16(len(text)-base))
-		}
-		for _, mark := range marks {
-			at := base + int(mark)
-			char := byte(0) // at the end of the text
-			if at < len(text) {
-				char = text[at]
-			}
-			if char == quote {
-				if quotes&1 == 0 && at != start && text[at-1] != quote {
-					return refuse(at, n, errStrayQuote)
-				}
-				quotes++
-				continue
-			}
-			if char != c.Delimiter && at < len(text) && !endsCRLF(text, at) {
-				ends++
-			}
-			if quotes&1 != 0 {
-				continue
-			}
-			cell := text[start:at]
-			if quotes > 0 {
-				if text[at-1] != quote {
-					return refuse(start+bytes.LastIndexByte(cell, quote), n, errStrayQuote)
-				}
-				cell = cell[1 : len(cell)-1]
-			}
-			if field == c.Index {
-				if key = cell; quotes > 2 {
-					key = p.unquote(cell)
-				}
-			} else if c.Fields > 0 && field >= c.Fields && !blank(cell) {
-				return refuse(record, n, c.tooMany())
-			}
-			field, start, quotes = field+1, at+1, 0
-			if char == c.Delimiter {
-				continue
-			}
-
-			whole := text[record:at]
-			switch {
-			case len(whole) == 0 && (at == len(text) || endsCRLF(text, at)):
-			case len(whole) > MaxLine:
-				return refuse(record, n, errTooLong)
-			case field <= c.Index:
-				if !blank(bytes.Trim(whole, string(c.Delimiter))) {
-					return refuse(record, n, c.tooFew(field))
-				}
-				p.Empty++
-			case ordinary(key) || p.keep(key):
-				p.keys[n], p.records[n] = key, whole
-				if n++; n == MaxBatch {
-					if err := p.deliver(text, p.keys[:], p.records[:]); err != nil {
-						return err
-					}
-					n = 0
-				}
-			}
-			record, field = start, 0
+	p.n = 0
+	t := table{Parser: p, Column: c, text: text, quoting: quoting{mayOpen: 1}}
+	for base := 0; base < len(text); base += kernel.ScanWindow {
+		if err := t.window(base); err != nil {
+			return err
 		}
 	}
-	if quotes > 0 && len(text)-record > MaxLine {
-		return refuse(start, n, errLongQuote)
-	} else if quotes > 0 {
-		return refuse(start, n, errOpenQuote)
+	switch {
+	case t.inside != 0 && len(text)-t.start > MaxLine:
+		return p.refuse(text, text[t.lastField:], errLongQuote)
+	case t.inside != 0:
+		return p.refuse(text, text[t.lastField:], errOpenQuote)
+	case t.start < len(text):
+		if err := t.take(len(text)); err != nil {
+			return err
+		}
 	}
-	err := p.deliver(text, p.keys[:n], p.records[:n])
-	p.Line += uint64(ends)
+	err := p.deliver(text)
+	p.Line += t.lines
 	return err
 }
 
-// unquote returns cell with each pair of quotes made one.
-func (p *Parser) unquote(cell []byte) []byte {
-	from := len(p.unquoted)
-	for i := bytes.IndexByte(cell, quote); i >= 0; i = bytes.IndexByte(cell, quote) {
-		p.unquoted, cell = append(p.unquoted, cell[:i+1]...), cell[i+2:]
+// A table is one call of Records.
+type table struct {
+	*Parser
+	Column
+	quoting
+	text  []byte
+	lines uint64
+
+	// The record so far. All but delimiters are offsets in text.
+	start, lastField int
+	delimiters       int
+	keyFrom, keyTo   int
+	surplus          int // where the fields past the header's begin
+}
+
+// window reads the records that end in one window of the text, and the start of the next.
+func (t *table) window(base int) error {
+	ends, delimiters, stray := t.separators(base)
+	for _, offset := range ends {
+		end := base + int(offset)
+		if end < t.start {
+			continue // the LF of a CRLF
+		}
+		if end > stray {
+			break
+		}
+		n := 0
+		for n < len(delimiters) && delimiters[n] < offset {
+			n++
+		}
+		t.pass(base, delimiters[:n])
+		delimiters = delimiters[n:]
+		if err := t.take(end); err != nil {
+			return err
+		}
+		t.lines++
+		t.start = nextLine(t.text, end)
+		t.keyFrom, t.lastField, t.delimiters = t.start, t.start, 0
 	}
-	p.unquoted = append(p.unquoted, cell...)
+	if stray < len(t.text) {
+		return t.refuse(t.text, t.text[stray:], errStrayQuote)
+	}
+	if t.pass(base, delimiters); len(delimiters) > 0 {
+		t.lastField = base + int(delimiters[len(delimiters)-1]) + 1
+	}
+	return nil
+}
+
+// pass moves over some of the record's delimiters, and notes those that matter.
+func (t *table) pass(base int, delimiters []uint16) {
+	if i := t.Index - 1 - t.delimiters; uint(i) < uint(len(delimiters)) {
+		t.keyFrom = base + int(delimiters[i]) + 1
+	}
+	if i := t.Index - t.delimiters; uint(i) < uint(len(delimiters)) {
+		t.keyTo = base + int(delimiters[i])
+	}
+	if i := t.Fields - 1 - t.delimiters; uint(i) < uint(len(delimiters)) {
+		t.surplus = base + int(delimiters[i])
+	}
+	t.delimiters += len(delimiters)
+}
+
+// take adds the key of the record that stops at end.
+func (t *table) take(end int) error {
+	record := t.text[t.start:end]
+	switch {
+	case len(record) > MaxLine:
+		return t.refuse(t.text, record, errTooLong)
+	case t.delimiters < t.Index && t.blank(record):
+		t.Empty++
+		return nil
+	case t.delimiters < t.Index:
+		return t.refuse(t.text, record, t.tooFew())
+	case t.delimiters >= t.Fields && !t.blank(t.text[t.surplus:end]):
+		return t.refuse(t.text, record, t.tooMany())
+	case t.delimiters == t.Index:
+		t.keyTo = end
+	}
+	key := t.text[t.keyFrom:t.keyTo]
+	if len(key) > 0 && key[0] == quote {
+		if key = key[1 : len(key)-1]; t.doubled != 0 {
+			key = t.unquote(key)
+		}
+	}
+	if !ordinary(key) && !t.keep(key) {
+		return nil
+	}
+	t.records[t.n] = record
+	return t.add(t.text, key)
+}
+
+// unquote returns a field's content with each pair of quotes made one.
+func (p *Parser) unquote(field []byte) []byte {
+	i := bytes.IndexByte(field, quote)
+	if i < 0 {
+		return field
+	}
+	from := len(p.unquoted)
+	for ; i >= 0; i = bytes.IndexByte(field, quote) {
+		p.unquoted, field = append(p.unquoted, field[:i+1]...), field[i+2:]
+	}
+	p.unquoted = append(p.unquoted, field...)
 	return p.unquoted[from:]
 }
 
-func blank(text []byte) bool { return len(bytes.TrimSpace(text)) == 0 }
-
-func (c Column) tooFew(fields int) error {
-	return errors.New("there is no column " + strconv.Itoa(c.Index+1) + ": split at " +
-		strconv.QuoteRune(rune(c.Delimiter)) + ", the record ends after column " + strconv.Itoa(fields))
+// blank reports whether some fields hold nothing, as spreadsheets write them around a table.
+func (t *table) blank(fields []byte) bool {
+	for _, c := range fields {
+		if c != t.Delimiter && c != quote && c != ' ' && c != '\t' {
+			return false
+		}
+	}
+	return true
 }
 
-func (c Column) tooMany() error {
-	return errors.New("the record has more fields than the header's " + strconv.Itoa(c.Fields) +
-		"; a field that holds " + strconv.QuoteRune(rune(c.Delimiter)) + " must be quoted")
+func (t *table) tooFew() error {
+	return errors.New("there is no column " + strconv.Itoa(t.Index+1) + ": split at " +
+		strconv.QuoteRune(rune(t.Delimiter)) + ", the record ends after column " + strconv.Itoa(t.delimiters+1))
+}
+
+func (t *table) tooMany() error {
+	return errors.New("the record has more fields than the header's " + strconv.Itoa(t.Fields) +
+		"; a field that holds " + strconv.QuoteRune(rune(t.Delimiter)) + " must be quoted")
 }

@@ -58,10 +58,7 @@ func (c *Cutter) firstEnd(chunk []byte, quoted bool) int {
 	for ; quoted || !isLineEnd(chunk[i]); i++ {
 		quoted = quoted != (c.Quotes && chunk[i] == quote)
 	}
-	if hasPrefix(chunk[i:], "\r\n") {
-		i++
-	}
-	return i + 1
+	return nextLine(chunk, i)
 }
 
 // lastEnd returns the offset past the last line end outside quotes, or 0.

@@ -54,53 +54,85 @@ type Parser struct {
 	// Line is the number of line ends read. Errors count their line from it.
 	Line uint64
 
-	batch    Batch
+	// The batch being gathered.
+	n        int
 	keys     [MaxBatch][]byte
-	records  [MaxBatch][]byte
-	unquoted []byte // the batch's keys that had doubled quotes
-	marks    kernel.Marks
+	records  [MaxBatch][]byte // starts with nil if the keys are whole lines
+	unquoted []byte           // the keys that had doubled quotes
+	batch    Batch
+
+	bitmaps [3]kernel.Bitmap
+	offsets [2]kernel.Offsets
 }
 
 // Lines delivers each line of text as a key. The last needs no line end.
 func (p *Parser) Lines(text []byte) error {
-	var n, start, ends int
+	p.n, p.records[0] = 0, nil
+	var start, lines int
 	for base := 0; base < len(text); base += kernel.ScanWindow {
-		marks := kernel.Active.LineEnds(&p.marks, text[base:])
-		ends += len(marks)
-		for _, mark := range marks {
-			end := base + int(mark)
-			key := text[start:end]
-			start = end + 1
-			if !ordinary(key) {
-				if len(key) > MaxLine {
-					return p.refuse(text, key, p.keys[:n], nil, errTooLong)
-				}
-				if endsCRLF(text, end) {
-					ends--
-					continue
-				}
-				if !p.keep(key) {
-					continue
-				}
+		ends := kernel.Active.Marked(&p.offsets[0], kernel.Active.Match(&p.bitmaps[0], text[base:], '\n', '\r'))
+		for len(ends) > 0 {
+			// The last place in the batch is left for line to fill and deliver.
+			used, n, next := ordinaryLines(p.keys[p.n:MaxBatch-1], text, start, base, ends)
+			p.n, start, lines, ends = p.n+n, next, lines+n, ends[used:]
+			if len(ends) == 0 {
+				break
 			}
-			p.keys[n] = key
-			if n++; n == MaxBatch {
-				if err := p.deliver(text, p.keys[:], nil); err != nil {
+			if end := base + int(ends[0]); end >= start {
+				if err := p.line(text, text[start:end]); err != nil {
 					return err
 				}
-				n = 0
+				start, lines = nextLine(text, end), lines+1
 			}
+			ends = ends[1:]
 		}
 	}
-	if key := text[start:]; len(key) > MaxLine {
-		return p.refuse(text, key, p.keys[:n], nil, errTooLong)
-	} else if len(key) > 0 && p.keep(key) {
-		p.keys[n] = key
-		n++
+	if start < len(text) {
+		if err := p.line(text, text[start:]); err != nil {
+			return err
+		}
 	}
-	err := p.deliver(text, p.keys[:n], nil)
-	p.Line += uint64(ends)
+	err := p.deliver(text)
+	p.Line += uint64(lines)
 	return err
+}
+
+// ordinaryLines fills keys with the lines from start on, as long as they are ordinary.
+// It makes no calls, so that its variables stay in registers.
+func ordinaryLines(keys [][]byte, text []byte, start, base int, ends []uint16) (used, n, next int) {
+	for ; used < len(ends) && n < len(keys); used++ {
+		end := base + int(ends[used])
+		if end < start {
+			continue // the LF of a CRLF
+		}
+		key := text[start:end]
+		if !ordinary(key) {
+			break
+		}
+		keys[n] = key
+		n++
+		start = nextLine(text, end)
+	}
+	return used, n, start
+}
+
+// line takes any line.
+func (p *Parser) line(text, line []byte) error {
+	if len(line) > MaxLine {
+		return p.refuse(text, line, errTooLong)
+	}
+	if !p.keep(line) {
+		return nil
+	}
+	return p.add(text, line)
+}
+
+// nextLine returns the offset past the line end that begins at end.
+func nextLine(text []byte, end int) int {
+	if text[end] == '\r' && end+1 < len(text) && text[end+1] == '\n' {
+		return end + 2
+	}
+	return end + 1
 }
 
 // doubtful has bit 0 set for the bytes that can begin white space or a byte order mark
@@ -137,30 +169,37 @@ func (p *Parser) keep(key []byte) bool {
 	return true
 }
 
-// deliver gives the sink a batch of keys, or of records and their keys, from text.
-func (p *Parser) deliver(text []byte, keys, records [][]byte) error {
-	if len(keys) == 0 {
+func (p *Parser) add(text, key []byte) error {
+	p.keys[p.n] = key
+	if p.n++; p.n < MaxBatch {
 		return nil
 	}
-	p.batch = Batch{Text: keys, Records: records}
+	return p.deliver(text)
+}
+
+// deliver gives the sink the batch, whose lines are slices of text.
+func (p *Parser) deliver(text []byte) error {
+	if p.n == 0 {
+		return nil
+	}
+	lines := p.keys[:p.n]
+	if p.batch = (Batch{Text: lines}); p.records[0] != nil {
+		lines = p.records[:p.n]
+		p.batch.Records = lines
+	}
+	p.n, p.unquoted = 0, p.unquoted[:0]
 	err := p.Sink.Take(&p.batch)
 	if err == nil {
-		p.Keys += uint64(len(keys))
-		p.unquoted = p.unquoted[:0]
-		return nil
-	}
-	if records == nil {
-		records = keys
-	}
-	if bad, ok := errors.AsType[*core.KeyError](err); ok && uint(bad.Index) < uint(len(keys)) {
-		return p.errorAt(text, records[bad.Index], err)
+		p.Keys += uint64(len(lines))
+	} else if bad, ok := errors.AsType[*core.KeyError](err); ok && uint(bad.Index) < uint(len(lines)) {
+		return p.errorAt(text, lines[bad.Index], err)
 	}
 	return err
 }
 
 // refuse returns the error for a part of text, unless the sink objects to a key before it.
-func (p *Parser) refuse(text, part []byte, keys, records [][]byte, reason error) error {
-	if err := p.deliver(text, keys, records); err != nil {
+func (p *Parser) refuse(text, part []byte, reason error) error {
+	if err := p.deliver(text); err != nil {
 		return err
 	}
 	return p.errorAt(text, part, reason)
@@ -176,8 +215,6 @@ func (p *Parser) errorAt(text, part []byte, err error) error {
 func CountLines(text []byte) uint64 {
 	return uint64(bytes.Count(text, []byte("\n")) + bytes.Count(text, []byte("\r")) - bytes.Count(text, []byte("\r\n")))
 }
-
-func endsCRLF(text []byte, i int) bool { return i > 0 && text[i] == '\n' && text[i-1] == '\r' }
 
 func hasPrefix(text []byte, prefix string) bool {
 	return len(text) >= len(prefix) && string(text[:len(prefix)]) == prefix

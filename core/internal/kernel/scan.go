@@ -6,32 +6,36 @@ import (
 )
 
 // ScanWindow is the most text that one scan takes: little enough to be in the
-// nearest cache still when the caller comes to the marks.
+// nearest cache still when the caller comes to what was found.
 const ScanWindow = 4096
 
-// scanRun is the number of bytes whose marks make one 64-bit mask.
+// scanRun is the number of bytes that make one word of a Bitmap.
 const scanRun = 64
 
-// Marks is room for the result of a scan. The vector loops write past the last mark.
-type Marks [ScanWindow + scanRun]uint16
+// A Bitmap has a bit for each byte of a window: bit i is 1<<(i%64) in word i/64.
+type Bitmap [ScanWindow / scanRun]uint64
 
-// LineEnds returns the offset of every LF and CR in the first ScanWindow bytes of text.
-func (s Set) LineEnds(room *Marks, text []byte) []uint16 {
-	return s.Separators(room, text, '\n', '\n')
+// Offsets is room for the offsets of a Bitmap's bits. The vector loops write past the last.
+type Offsets [ScanWindow + scanRun]uint16
+
+// Match marks the bytes that are a or b, two ASCII characters other than NUL, in the first
+// ScanWindow bytes of text. It returns the words of room that cover those bytes.
+func (s Set) Match(room *Bitmap, text []byte, a, b byte) []uint64 {
+	text = text[:min(len(text), ScanWindow)]
+	runs := len(text) / scanRun
+	s.match(room[:runs], text, a, b)
+	if rest := text[runs*scanRun:]; len(rest) > 0 {
+		var padded [scanRun]byte
+		copy(padded[:], rest)
+		s.match(room[runs:runs+1], padded[:], a, b)
+		runs++
+	}
+	return room[:runs]
 }
 
-// Separators is LineEnds that also finds two more ASCII characters.
-func (s Set) Separators(room *Marks, text []byte, delimiter, quote byte) []uint16 {
-	text = text[:min(len(text), ScanWindow)]
-	whole := len(text) &^ (scanRun - 1)
-	n := s.scan(room, text[:whole], delimiter, quote)
-	for i := whole; i < len(text); i++ {
-		if c := text[i]; c == '\n' || c == '\r' || c == delimiter || c == quote {
-			room[n] = uint16(i)
-			n++
-		}
-	}
-	return room[:n]
+// Marked returns the offsets of the set bits in words of a Bitmap, in order.
+func (s Set) Marked(room *Offsets, words []uint64) []uint16 {
+	return room[:s.marked(room, words[:min(len(words), len(Bitmap{}))])]
 }
 
 const (
@@ -39,35 +43,32 @@ const (
 	lowBits  = 0x7f * eachByte
 )
 
-// scanPlain takes whole runs, and returns the number of marks.
-func scanPlain(room *Marks, text []byte, delimiter, quote byte) (n int) {
-	d, q := uint64(delimiter)*eachByte, uint64(quote)*eachByte
-	for at := 0; at < len(text); at += scanRun {
-		run := (*[scanRun]byte)(text[at:])
-		var mask uint64
-		if delimiter == '\n' && quote == '\n' {
-			mask = ends(run[0:]) | ends(run[8:])<<8 | ends(run[16:])<<16 | ends(run[24:])<<24 |
-				ends(run[32:])<<32 | ends(run[40:])<<40 | ends(run[48:])<<48 | ends(run[56:])<<56
-		} else {
-			for i := 0; i < scanRun; i += 8 {
-				mask |= (ends(run[i:]) | either(run[i:], d, q)) << i
-			}
-		}
-		for ; mask != 0; mask &= mask - 1 {
-			room[n] = uint16(at + bits.TrailingZeros64(mask))
+func matchPlain(dst []uint64, text []byte, a, b byte) {
+	x, y := uint64(a)*eachByte, uint64(b)*eachByte
+	for i := range dst {
+		run := (*[scanRun]byte)(text[i*scanRun:])
+		dst[i] = either(run[0:], x, y) | either(run[8:], x, y)<<8 |
+			either(run[16:], x, y)<<16 | either(run[24:], x, y)<<24 |
+			either(run[32:], x, y)<<32 | either(run[40:], x, y)<<40 |
+			either(run[48:], x, y)<<48 | either(run[56:], x, y)<<56
+	}
+}
+
+// either sets bit i if byte i of the first eight is the ASCII character that fills x or y.
+func either(text []byte, x, y uint64) uint64 {
+	w := binary.LittleEndian.Uint64(text)
+	// Adding 0x7f carries into a byte's top bit unless the byte is zero.
+	differs := ((w&lowBits^x)+lowBits)&((w&lowBits^y)+lowBits) | w
+	// The product gathers the eight top bits in its highest byte.
+	return ^(differs | lowBits) * 0x0002040810204081 >> 56
+}
+
+func markedPlain(room *Offsets, words []uint64) (n int) {
+	for i, word := range words {
+		for ; word != 0; word &= word - 1 {
+			room[n] = uint16(i*scanRun + bits.TrailingZeros64(word))
 			n++
 		}
 	}
 	return n
-}
-
-func ends(text []byte) uint64 { return either(text, '\n'*eachByte, '\r'*eachByte) }
-
-// either sets bit i if byte i of the first eight is the ASCII character that fills a or b.
-func either(text []byte, a, b uint64) uint64 {
-	w := binary.LittleEndian.Uint64(text)
-	// Adding 0x7f carries into a byte's top bit unless the byte is zero.
-	differs := ((w&lowBits^a)+lowBits)&((w&lowBits^b)+lowBits) | w
-	// The product gathers the eight top bits in its highest byte.
-	return ^(differs | lowBits) * 0x0002040810204081 >> 56
 }

@@ -2,19 +2,36 @@
 
 package kernel
 
-func (s Set) scan(room *Marks, text []byte, delimiter, quote byte) int {
+func (s Set) match(dst []uint64, text []byte, a, b byte) {
 	switch s {
 	case AVX512:
-		return scanAVX512(room, text, delimiter, quote)
+		matchAVX512(dst, text, a, b)
 	case AVX2:
-		return scanAVX2(room, text, delimiter, quote)
+		matchAVX2(dst, text, a, b)
 	default:
-		return scanPlain(room, text, delimiter, quote)
+		matchPlain(dst, text, a, b)
+	}
+}
+
+func (s Set) marked(room *Offsets, words []uint64) int {
+	switch s {
+	case AVX512:
+		return markedAVX512(room, words)
+	case AVX2:
+		return markedAVX2(room, words)
+	default:
+		return markedPlain(room, words)
 	}
 }
 
 //go:noescape
-func scanAVX2(room *Marks, text []byte, delimiter, quote byte) int
+func matchAVX2(dst []uint64, text []byte, a, b byte)
 
 //go:noescape
-func scanAVX512(room *Marks, text []byte, delimiter, quote byte) int
+func matchAVX512(dst []uint64, text []byte, a, b byte)
+
+//go:noescape
+func markedAVX2(room *Offsets, words []uint64) int
+
+//go:noescape
+func markedAVX512(room *Offsets, words []uint64) int

@@ -1,7 +1,6 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package kernel
 
-func (Set) scan(room *Marks, text []byte, delimiter, quote byte) int {
-	return scanPlain(room, text, delimiter, quote)
-}
+func (Set) match(dst []uint64, text []byte, a, b byte) { matchPlain(dst, text, a, b) }
+func (Set) marked(room *Offsets, words []uint64) int   { return markedPlain(room, words) }

@@ -14,16 +14,16 @@ func TestScanAtEveryLengthAndAlignment(t *testing.T) {
 		text := make([]byte, ScanWindow+200)
 		for i := range text {
 			if text[i] = byte(r.Uint32()); r.IntN(rarity) == 0 {
-				text[i] = "\n\r,\"\x8a\x0b"[r.IntN(6)]
+				text[i] = "\n\r\n\r\x8a\x0b"[r.IntN(6)]
 			}
 		}
 		texts = append(texts, text)
 	}
 	eachSet(t, func(t *testing.T, s Set) {
-		var room Marks
+		var bitmap Bitmap
+		var room Offsets
 		check := func(text []byte) {
-			if !slices.Equal(s.LineEnds(&room, text), offsetsOf(text, "\n\r")) ||
-				!slices.Equal(s.Separators(&room, text, ',', '"'), offsetsOf(text, "\n\r,\"")) {
+			if !slices.Equal(s.Marked(&room, s.Match(&bitmap, text, '\n', '\r')), lineEnds(text)) {
 				t.Fatalf("wrong marks in %q", text)
 			}
 		}
@@ -38,13 +38,9 @@ func TestScanAtEveryLengthAndAlignment(t *testing.T) {
 	})
 }
 
-func offsetsOf(text []byte, set string) (offsets []uint16) {
-	var wanted [256]bool
-	for _, c := range set {
-		wanted[c] = true
-	}
+func lineEnds(text []byte) (offsets []uint16) {
 	for i, c := range text[:min(len(text), ScanWindow)] {
-		if wanted[c] {
+		if c == '\n' || c == '\r' {
 			offsets = append(offsets, uint16(i))
 		}
 	}
