@@ -1,0 +1,140 @@
+package bulk
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/internal/kernel"
+	"github.com/umbel/umbel/core/keyfile"
+)
+
+// A Remote is a partitioned build spread over a cluster, by a caller that starts tasks and
+// moves bytes, as the Spark job does. It writes the very files that [Build] would.
+//
+// Each step reads a stream of frames, writes another, and touches no file:
+//
+//	Count     keys                -> a sketch           in each task, if Config.N is 0
+//	Plan      sketches, a listing -> N and the owners   once
+//	Read      keys                -> pieces             in each task
+//	Assemble  an owner's pieces   -> parts, a receipt   for each owner
+//	Commit    receipts, a listing -> the manifest       once
+//
+// Every step needs the same Remote, and gives the same bytes when it is repeated.
+// The frames, which remote_frame.go specifies, may change from one version to the next.
+type Remote struct {
+	Config core.Config
+	Output Output // its Path only names it in errors
+	Tasks  int    // that read keys
+	// MergeLimit is the most bytes of full-size partials, one from each task, to OR in
+	// one place. Past it, tasks hold no filter, and send hashes to the owners of their parts.
+	MergeLimit uint64
+	// Column and Delimiter are those of [keyfile.Options], for keys that arrive as a file's bytes.
+	Column, Delimiter string
+}
+
+// ownerBytes is the size up to which parts share an owner, since each costs the caller a task.
+const ownerBytes = 64 << 20
+
+// A remotePlan is what every step works out for itself from a Remote.
+type remotePlan struct {
+	core.Plan
+	shuffle bool
+	owners  int
+	seed    uint64 // of seals
+}
+
+func (r Remote) plan() (*remotePlan, error) {
+	plan, err := r.Config.Plan(r.Tasks, r.Output.Parts)
+	if err != nil {
+		return nil, err
+	}
+	if !plan.Spec.Layout.Blocked() {
+		return nil, fmt.Errorf("%w: a build on a cluster needs the line or page layout", core.ErrInvalid)
+	}
+	p := &remotePlan{Plan: plan, shuffle: plan.MergeBytes > r.MergeLimit, owners: 1}
+	if p.shuffle {
+		p.owners = int(min(uint64(p.Parts), max(uint64(r.Tasks), ceilDiv(p.Spec.Bytes(), ownerBytes))))
+	}
+	p.seed = xxh3.Hash(fmt.Append(nil, p.Spec, p.Parts, p.owners))
+	return p, nil
+}
+
+// Plan checks that the output directory may be replaced, and says how the build will go.
+func (r Remote) Plan(in io.Reader, out io.Writer) error {
+	if _, err := keyfile.Open(nil, keyfile.Options{Column: r.Column, Delimiter: r.Delimiter}); err != nil {
+		return err
+	}
+	var all, sketch core.Sketch
+	dir := listing{}
+	err := newFrameReader(in).each(func(f frame, body []byte) error {
+		if f.kind != frameSketch {
+			return dir.add(f, body)
+		}
+		err := sketch.UnmarshalBinary(body)
+		all.Merge(&sketch)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := dir.replaceable(r.Output.Path); err != nil {
+		return err
+	}
+	if r.Config.N == 0 {
+		r.Config.N = max(all.Bound(), 1)
+	}
+	p, err := r.plan()
+	if err != nil {
+		return err
+	}
+	w := newFrameWriter(out)
+	_ = w.write(frameSize, p.N, nil)
+	if p.shuffle {
+		_ = w.write(frameOwners, uint64(p.owners), nil)
+	}
+	return w.end()
+}
+
+// partsOf returns the parts first..end that an owner assembles.
+func (p *remotePlan) partsOf(owner int) (first, end int) {
+	return p.Parts * owner / p.owners, p.Parts * (owner + 1) / p.owners
+}
+
+// wordsOf returns the words from..to of an owner's parts.
+func (p *remotePlan) wordsOf(owner int) (from, to uint64) {
+	first, end := p.partsOf(owner)
+	from, _ = p.Spec.Part(first, p.Parts)
+	_, to = p.Spec.Part(end-1, p.Parts)
+	return from, to
+}
+
+// seal returns words as the body of a frame, in their own storage. Its checksum catches a
+// piece that was damaged on the way, reached the wrong owner, or is of another job.
+func (p *remotePlan) seal(kind byte, owner int, words []uint64) []byte {
+	words = append(words, 0)
+	kernel.Reorder(words, binary.LittleEndian)
+	body := kernel.Bytes(words)
+	binary.LittleEndian.PutUint64(body[len(body)-8:], p.checksum(kind, owner, body[:len(body)-8]))
+	return body
+}
+
+func (p *remotePlan) unseal(kind byte, owner int, body []byte) ([]uint64, error) {
+	n := len(body) - 8
+	if n < 0 || n%8 != 0 || binary.LittleEndian.Uint64(body[n:]) != p.checksum(kind, owner, body[:n]) {
+		return nil, errBadPiece
+	}
+	words := kernel.Words(body[:n])
+	kernel.Reorder(words, binary.LittleEndian)
+	return words, nil
+}
+
+func (p *remotePlan) checksum(kind byte, owner int, data []byte) uint64 {
+	return xxh3.HashSeed(data, p.seed+uint64(owner)<<8+uint64(kind))
+}
+
+var errBadPiece = errors.New("data from another task is damaged, or belongs to another part or job")
