@@ -1,0 +1,96 @@
+"""One cluster for all the tests: a driver in this process and two executor processes, all on loopback."""
+
+import os
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyspark
+import pytest
+
+from umbel_spark import cli
+
+HERE = Path(__file__).parent
+UMBEL = HERE.parents[2] / "dist" / "umbel"
+SPARK_HOME = Path(pyspark.__file__).parent
+
+os.environ.update(
+    SPARK_HOME=str(SPARK_HOME),
+    SPARK_SCALA_VERSION="2.13",
+    SPARK_LOCAL_IP="127.0.0.1",
+    SPARK_LOCAL_HOSTNAME="127.0.0.1",
+    PYSPARK_PYTHON=sys.executable,
+    AWS_EC2_METADATA_DISABLED="true",
+)
+
+
+@dataclass
+class Outcome:
+    status: int
+    report: str
+
+
+@pytest.fixture(scope="session")
+def faults(tmp_path_factory):
+    """The directory through which tests direct faulty-umbel, the binary that this cluster is given."""
+    return tmp_path_factory.mktemp("faults")
+
+
+@pytest.fixture(scope="session")
+def spark(faults):
+    os.environ.update(REAL_UMBEL=str(UMBEL), FAULTS=str(faults))
+    quick_start = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    os.environ["SPARK_SUBMIT_OPTS"] = quick_start
+    conf = pyspark.SparkConf().setMaster("local-cluster[2,1,1024]").setAppName("umbel-tests")
+    conf.setAll(
+        [
+            ("spark.ui.enabled", "false"),
+            ("spark.ui.showConsoleProgress", "false"),
+            ("spark.log.level", "OFF"),
+            ("spark.task.maxFailures", "2"),
+            ("spark.shuffle.io.maxRetries", "0"),
+            ("spark.executor.extraJavaOptions", quick_start),
+            ("spark.scheduler.minRegisteredResourcesRatio", "1"),
+            ("spark.cores.max", "2"),
+        ]
+    )
+    with pyspark.SparkContext(conf=conf) as context:
+        work = SPARK_HOME / "work" / context.applicationId
+        yield context
+    shutil.rmtree(work, ignore_errors=True)
+
+
+@pytest.fixture
+def job(spark, faults, tmp_path, monkeypatch, capsys):
+    """Run the job, in an empty directory."""
+    monkeypatch.chdir(tmp_path)
+    for entry in faults.iterdir():
+        entry.unlink()
+
+    def run(*args):
+        status = cli.main([*map(str, args), "--umbel", str(HERE / "faulty-umbel")])
+        return Outcome(status, capsys.readouterr().err)
+
+    return run
+
+
+def umbel(*args, status=0):
+    done = subprocess.run([UMBEL, *map(str, args)], capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == status, done.stderr
+    return done.stdout + done.stderr
+
+
+def contents(directory):
+    return {path.name: path.read_bytes() for path in Path(directory).iterdir()}
+
+
+def built_locally(*args, parts=64, status=0):
+    """The files that the CLI writes for these arguments."""
+    umbel("build", *args, "--parts", parts, "-o", "expected", status=status)
+    return contents("expected")
+
+
+def write_keys(path, count, first=0):
+    Path(path).write_text("".join(f"key-{i}\n" for i in range(first, first + count)))

@@ -1,0 +1,158 @@
+"""The job's directory is the CLI's, by either route and whatever fails on the way."""
+
+import os
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from conftest import HERE, SPARK_HOME, UMBEL, built_locally, contents, umbel, write_keys
+from pyspark import RDD
+
+SHUFFLE = ["--merge-limit", "1"]
+
+
+def inject(faults, *names):
+    for number, name in enumerate(names):
+        (faults / f"{name}.{number}").touch()
+
+
+def runs(faults, step):
+    """The working directory of each run of a step."""
+    return [line.split()[1] for line in (faults / "log").read_text().splitlines() if line.startswith(step)]
+
+
+def all_used(faults):
+    return all(path.name.startswith(("used.", "log")) for path in faults.iterdir())
+
+
+@pytest.mark.parametrize("fault", ["exit", "cut-output", "cut-input"])
+def test_shuffle_survives_a_failure_in_each_stage(job, faults, fault):
+    Path("keys").write_text("".join(f"key-{i}\n\n" for i in range(100_000)))
+    inject(faults, f"count.{fault}", f"read.{fault}", f"assemble.{fault}")
+    done = job("keys", "-o", "out", "--tasks", 4, *SHUFFLE)
+    assert done.status == 0, done.report
+    assert "100,000 keys in 4 tasks, and shuffled their hashes. Skipped 0 nulls and 100,000 empty keys" in done.report
+    assert all_used(faults)
+    for step in "count", "read", "assemble":
+        assert len(runs(faults, step)) >= 5
+    assert len(set(runs(faults, "read") + runs(faults, "assemble"))) == 2
+    assert len(contents("out")) == 65
+    assert contents("out") == built_locally("keys")
+
+
+def test_partials_survive_a_failure(job, faults):
+    write_keys("keys", 100_000)
+    inject(faults, "read.exit")
+    done = job("keys", "-o", "out", "-n", "1M", "-p", "0.1%", "--seed", 7, "--tasks", 4)
+    assert "100,000 keys in 4 tasks, and merged their partials" in done.report
+    assert all_used(faults)
+    assert contents("out") == built_locally("keys", "-n", "1M", "-p", "0.1%", "--seed", 7)
+
+
+def test_a_large_filter_is_shuffled_unasked(job):
+    write_keys("keys", 10)  # so that most parts have no key
+    done = job("keys", "-o", "out", "-n", "20M", "-p", "1e-6", "--tasks", 2)
+    assert "shuffled their hashes" in done.report
+    assert contents("out") == built_locally("keys", "-n", "20M", "-p", "1e-6")
+
+
+def test_duplicate_tasks_are_harmless(job, faults, monkeypatch):
+    # Spark starts a speculative duplicate only on another host, so run the whole stage twice at once.
+    def collect_twice(rdd, collect=RDD.collect):
+        with ThreadPoolExecutor(2) as threads:
+            return list(threads.map(collect, [rdd, rdd]))[1]
+
+    monkeypatch.setattr(RDD, "collect", collect_twice)
+    write_keys("keys", 10_000)
+    done = job("keys", "-o", "out", "-n", "10M", "--tasks", 1, *SHUFFLE)
+    assert "10,000 keys in 1 task" in done.report
+    assert len(runs(faults, "assemble")) == 2
+    assert contents("out") == built_locally("keys", "-n", "10M")
+
+
+def test_a_lost_executor_has_its_hashes_made_again(job, faults):
+    write_keys("keys", 100_000)
+    inject(faults, "assemble.lose-executor")
+    done = job("keys", "-o", "out", "-n", "100k", "--tasks", 6, *SHUFFLE)
+    assert "100,000 keys in 6 tasks" in done.report
+    assert len(runs(faults, "read")) > 6
+    assert contents("out") == built_locally("keys", "-n", "100k")
+
+
+@pytest.mark.parametrize(
+    ("failures", "flags"),
+    [(["read.exit"] * 4, []), (["assemble.exit"] * 4, SHUFFLE), (["assemble.exit"], []), (["commit.exit"], [])],
+)
+def test_an_unfinished_job_leaves_the_old_filter_or_none(job, faults, failures, flags):
+    write_keys("old", 1000)
+    write_keys("new", 1000, first=1000)
+    old = built_locally("old", "-n", "10k")
+    shutil.copytree("expected", "replaced")
+    for out in "fresh", "replaced":
+        inject(faults, *failures)
+        assert job("new", "-o", out, "-n", "10k", "--tasks", 2, *flags).status == 2
+
+    assert "did not finish" in umbel("info", "fresh", status=2)
+    assert old.items() <= contents("replaced").items()
+    assert umbel("check", "-c", "replaced", "old").strip() == "1000"
+
+
+def test_old_and_stray_parts_are_removed(job):
+    write_keys("old", 1000)
+    write_keys("new", 1000, first=1000)
+    umbel("build", "old", "--parts", 7, "-o", "out")
+    Path("out/.part-0123456789abcdef.tmp").write_text("left by a task that was killed")
+    assert job("new", "-o", "out", "-n", "10k", "--parts", 5).status == 0
+    assert contents("out") == built_locally("new", "-n", "10k", parts=5)
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "manifest.json", "photos/cat.jpg"])
+def test_a_directory_of_other_things_is_left_alone(job, faults, name):
+    write_keys("keys", 10)
+    precious = Path("out", name)
+    precious.parent.mkdir(parents=True)
+    precious.write_text("precious")
+    done = job("keys", "-o", "out")
+    assert done.status == 2
+    assert f"holds {name.split('/')[0]}" in done.report
+    assert precious.read_text() == "precious"
+    assert len(os.listdir("out")) == 1
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        ("keys -o keys", "is a file"),
+        ("missing -o out", "missing: no such file"),
+        ("keys -o out -p 2", "rate"),
+        ("keys -o out -n many", "many"),
+        ("keys -o out --parts 5000", "4096"),
+        ("keys -o out --tasks 0", "at least 1"),
+        ("keys -o out --layout textbook", "line or page"),
+        ("keys -o out --delimiter ;", "needs --column"),
+    ],
+)
+def test_bad_arguments_are_refused_before_any_work(job, args, message):
+    write_keys("keys", 10)
+    done = job(*args.split())
+    assert done.status == 2
+    assert message in done.report
+    assert os.listdir() == ["keys"]
+
+
+def test_spark_submit_ships_the_binary_and_exits_3_when_overfull(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_keys("keys", 30_000)
+    submit = [SPARK_HOME / "bin/spark-submit", "--master", "local[2]", "--conf", "spark.ui.enabled=false"]
+    args = ["keys", "-n", "10k"]
+    done = subprocess.run(
+        [*submit, HERE.parent / "main.py", *args, "-o", "out", "--umbel", UMBEL],
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert done.returncode == 3, done.stdout + done.stderr
+    assert "build again with -n 30000" in done.stdout
+    assert contents("out") == built_locally(*args, status=3)
