@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/umbel/umbel/core/format"
@@ -46,8 +45,8 @@ func init() {
 		"script.txt":        keyFile(1e6, scriptLine),
 		"utf16.txt":         madeBy("iconv -f UTF-8 -t UTF-16 5M.txt >"),
 		"secret":            madeBy("echo " + secretText + " >"),
-		"5M.txt.gz":         compressed(func(w io.Writer) io.WriteCloser { return must(gzip.NewWriterLevel(w, gzip.BestSpeed)) }),
-		"5M.txt.zst":        compressed(func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) }),
+		"5M.txt.gz":         madeBy("gzip -1 < 5M.txt >"),
+		"5M.txt.zst":        zstdFile,
 		"small-files":       smallFiles,
 
 		"5M.umbel":     madeBy("umbel build -n $N5M 5M.txt -o"),
@@ -120,14 +119,12 @@ func madeBy(line string) func(string) {
 	return func(path string) { execute(shell(line + " ./" + filepath.Base(path))) }
 }
 
-func compressed(compress func(io.Writer) io.WriteCloser) func(string) {
-	return func(path string) {
-		create(path, func(w io.Writer) {
-			packed := compress(w)
-			must(packed.Write(must(os.ReadFile(input("5M.txt")))))
-			check(packed.Close())
-		})
-	}
+func zstdFile(path string) {
+	create(path, func(w io.Writer) {
+		packed := must(zstd.NewWriter(w))
+		must(packed.Write(must(os.ReadFile(input("5M.txt")))))
+		check(packed.Close())
+	})
 }
 
 // smallFiles cuts 5M.txt into ten thousand files.

@@ -130,14 +130,16 @@ func summarize(name string, samples []float64) figure {
 // ratio is above 1 where Umbel is the faster.
 func (o outcome) ratio() float64 { return o.Peer.Nanos / o.Ours.Nanos }
 
-func (r result) verdict() string {
+// target gives the floor and the goal, and how the ratio stands to them.
+func (r result) target() string {
+	both := times(r.floor) + ", " + times(r.goal)
 	switch {
 	case r.ratio() < r.floor:
-		return "under floor"
+		return both + ": under floor"
 	case r.ratio() < r.goal:
-		return "under goal"
+		return both + ": under goal"
 	case r.goal > 0:
-		return "goal met"
+		return both + ": met"
 	}
 	return ""
 }
@@ -147,6 +149,11 @@ func (r result) String() string {
 	if *quick {
 		return "ok  " + r.name
 	}
-	return fmt.Sprintf("%-56s %15s %15s %7s  %-11s (%s, %s)  %v | %s %v", r.name, r.unit.format(r.Ours), r.unit.format(r.Peer),
-		times(r.ratio()), r.verdict(), times(r.floor), times(r.goal), r.Ours.facts, r.Peer.Name, r.Peer.facts)
+	line := fmt.Sprintf("%-57s %15s %15s %8s  %s", r.name, r.unit.format(r.Ours), r.unit.format(r.Peer), times(r.ratio()), r.Peer.Name)
+	for _, note := range []string{r.target(), r.Ours.accuracy(), r.Peer.accuracy(), r.Ours.peak()} {
+		if note != "" {
+			line += " | " + note
+		}
+	}
+	return line
 }

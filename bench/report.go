@@ -65,11 +65,7 @@ func reportPeers(results []result) {
 			fmt.Fprintf(&t, "\n### %s\n\n", title)
 			t.head("Operation", "Umbel", "Peer", "Ratio", "Floor, goal", "Umbel's filter", "Peer's filter", "Fastest peer")
 		}
-		target := times(r.floor) + ", " + times(r.goal)
-		if verdict := r.verdict(); verdict != "" {
-			target += ": " + verdict
-		}
-		t.row(name, r.unit.format(r.Ours), r.unit.format(r.Peer), "**"+times(r.ratio())+"**", target,
+		t.row(name, r.unit.format(r.Ours), r.unit.format(r.Peer), "**"+times(r.ratio())+"**", r.target(),
 			r.Ours.accuracy(), r.Peer.accuracy(), "`"+r.Peer.Name+"`")
 	}
 	splice(page, "peers", t.String())

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"strconv"
-	"strings"
 )
 
 // digits writes x with three significant digits and no exponent.
@@ -57,5 +56,3 @@ func (f facts) peak() string {
 	}
 	return digits(f.Peak/1e6) + " MB"
 }
-
-func (f facts) String() string { return strings.TrimSpace(f.accuracy() + " " + f.peak()) }

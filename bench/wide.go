@@ -71,7 +71,7 @@ func browserFeatures() []feature {
 		{"add a file, secret keys", perKey, fileWith("secret", secretText), file},
 		{"add a file, Guava's format", perKey, fileWith("format", "guava"), file},
 		{"add an array, mixed lengths", perKey, do("add array", mixed, nil), array},
-		{"add an array, non-ASCII keys", perKey, do("add array", accents, nil), array},
+		{"add an array, non-ASCII keys", perKey, do("add array", accents, nil), called("add array, UUID keys", do("add array", uuids, nil))},
 		{"add an array, 1 kB keys", perByte, scaled(1000, do("add array", kilo, nil)), scaled(16, array)},
 		{"add an array of BigInts", perKey, do("add bigints", decimal, map[string]any{"keys": "int64"}), array},
 		{"union into a new filter", perByte, plain("union"), plain("union in place")},
