@@ -7,21 +7,20 @@ package measure
 import (
 	"iter"
 	"slices"
-	"time"
 )
 
 // A Scale says how much to measure.
 type Scale struct {
-	Memory  int           // bytes in each of the two inputs that must not fit the cache; a multiple of 1 MiB
-	Filters []uint64      // the numbers of keys that the filters are sized for
-	Round   time.Duration // the least time that one round of one figure takes
+	Memory  int      // bytes in each of the two inputs that must not fit the cache; a multiple of 1 MiB
+	Filters []uint64 // the numbers of keys that the filters are sized for
+	Round   float64  // the least seconds that one round of one figure takes
 }
 
 // Full takes a few seconds and about 700 MB.
-var Full = Scale{Memory: 256 << 20, Filters: []uint64{1e4, 1e6, 1e8}, Round: 8 * time.Millisecond}
+var Full = Scale{Memory: 256 << 20, Filters: []uint64{1e4, 1e6, 1e8}, Round: 0.008}
 
 // Quick takes about a second and 100 MB, which suits a browser.
-var Quick = Scale{Memory: 32 << 20, Filters: []uint64{1e4, 1e6}, Round: 5 * time.Millisecond}
+var Quick = Scale{Memory: 32 << 20, Filters: []uint64{1e4, 1e6}, Round: 0.005}
 
 // A Row is one operation, done in several ways. The rows of a table have the same columns.
 type Row struct {
@@ -80,14 +79,14 @@ func (s Scale) race(ways []way, value func(seconds float64) float64) []Cell {
 // seconds returns the time of one call. It reads the clock seldom, because that
 // can cost more than the work.
 func (s Scale) seconds(work func()) float64 {
-	start := time.Now()
+	start := now()
 	for calls, more := 0, 1; ; more = calls/2 + 1 {
 		for range more {
 			work()
 		}
 		calls += more
-		if took := time.Since(start); took > s.Round {
-			return took.Seconds() / float64(calls)
+		if took := now() - start; took > s.Round {
+			return took / float64(calls)
 		}
 	}
 }
