@@ -117,7 +117,9 @@ func TestColumns(t *testing.T) {
 		{name: "case decides", Options: id, content: "ID,id\r1,a\r2,b\r", keys: ab},
 		{name: "title", Options: id, content: "5\" disks, 2026\n,\n\nx,id\n1,a\n2,b\n", keys: ab},
 		{name: "title like the name", Options: id, content: "ID,\nx,id\n1,a\n2,b\n", keys: ab},
-		{name: "one column", Options: id, content: "id\na\nb\n", keys: ab},
+		{name: "title with a comma", Options: id, content: "May 5, 2026\nx,id\n1,a\n2,b\n", keys: ab},
+		{name: "details above", Options: id, content: "By,me\r\nOn,Monday\r\n\r\nx,id\r\n1,a\r\n2,b", keys: ab},
+		{name: "one column", Options: id, content: "Users\nid\na\n  \nb\n", keys: ab},
 		{name: "wrapped header", Options: id, content: "\"x\r\ny\",\"id\"\r\n1,a\r\n2,bad", err: "line 4: "},
 		{name: "quotes", Options: second, content: "\"1,\n\",\"a\r\nb\"\n2,\"\"\"c\"\"\"", keys: []string{"a\r\nb", `"c"`}},
 		{name: "empty cells", Options: id, content: "x,y,id\n1,,\n,\n \n1,2,a,,\n,,\"\"\n,,b\n", keys: ab},
@@ -131,6 +133,7 @@ func TestColumns(t *testing.T) {
 		},
 
 		{name: "no such name", Options: id, content: "Users\nx,y\n1,2\n", err: `the header has "x", "y"; if there is no header`},
+		{name: "name in the data", Options: id, content: "n,kind\r\n1,mail\r\n2,id\r\n", err: `"n", "kind"; line 3 has the name`},
 		{name: "near name", Options: id, content: "x,User ID\n", err: `did you mean "User ID"?`},
 		{name: "semicolons", Options: id, content: "\"x\";\"id\"\n1,5;a\n", err: "semicolons: give --delimiter ';'"},
 		{name: "Latin-1 header", Options: Options{Column: "clé"}, content: "x,cl\xe9\n", err: "not UTF-8"},

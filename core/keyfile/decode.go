@@ -97,6 +97,8 @@ func compression(name string, head []byte) string {
 	return ""
 }
 
+func namedAsArchive(name string) bool { return compression(name, nil) != "" }
+
 // decoders is what an archive needs. It costs more to make than a small archive does to read.
 type decoders struct {
 	packed *bufio.Reader

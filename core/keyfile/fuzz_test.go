@@ -58,6 +58,7 @@ func csvColumn(text string, index int) (column []string, _ *csv.ParseError) {
 		}
 		line, _ := r.FieldPos(0)
 		switch record := strings.Trim(text[from:r.InputOffset()], "\n"); {
+		case strings.TrimSpace(record) == "":
 		case index >= len(row) && strings.Trim(record, ",\" \t") == "":
 		case index >= len(row) || row[index] == "bad":
 			return nil, &csv.ParseError{StartLine: line, Line: line, Err: csv.ErrFieldCount}

@@ -19,14 +19,19 @@ import (
 )
 
 // A collector keeps the keys it is given, and refuses the key "bad".
-type collector struct{ keys []string }
+type collector struct {
+	keys  []string
+	watch func(key string) // may be nil
+}
 
 func (c *collector) Take(b *keys.Batch) error {
 	for i, key := range b.Text {
 		if string(key) == "bad" {
 			return &core.KeyError{Index: i, Key: `"bad"`, Reason: "is refused"}
 		}
-		c.keys = append(c.keys, string(key))
+		if c.keys = append(c.keys, string(key)); c.watch != nil {
+			c.watch(string(key))
+		}
 	}
 	return nil
 }
@@ -43,11 +48,19 @@ func (c *committer) Commit() error {
 	return nil
 }
 
-// inOrder returns the keys that some ordered sinks commit.
+// A holder is a committer that can hold 512 keys.
+type holder struct{ *committer }
+
+func (h holder) Held() int { return len(h.keys) * maxHeld / 512 }
+
+// inOrder returns the keys that some ordered sinks commit. With an odd number, they are holders.
 func inOrder(s *Source, workers int) (all []string, err error) {
 	sinks := make([]keys.Sink, workers)
 	for i := range sinks {
-		sinks[i] = &committer{commit: func(keys []string) { all = append(all, keys...) }}
+		c := &committer{commit: func(keys []string) { all = append(all, keys...) }}
+		if sinks[i] = c; workers%2 == 1 {
+			sinks[i] = holder{c}
+		}
 	}
 	err = s.Scan(context.Background(), sinks)
 	return all, err

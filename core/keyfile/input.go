@@ -31,7 +31,7 @@ type input struct {
 	ended  bool
 
 	// These are guarded by the scan's mutex.
-	claimed int64         // stretches given out
+	claimed int64         // blocks given out
 	spent   bool          // there are no more to give out
 	lastCut chan struct{} // that of the latest stretch
 	pending []*stretch    // from the first that is not finished
@@ -59,6 +59,8 @@ func (in *input) open(columns *columns, progress *atomic.Int64) (err error) {
 	if in.regular() {
 		// Past the size, so that a file that hides its size is not taken for empty.
 		r = io.NewSectionReader(in.handle, in.start, math.MaxInt64-in.start)
+	} else if in.handle != nil {
+		widenPipe(in.handle)
 	}
 	counted := &meter{Reader: r, total: progress}
 	text, err := decode(in.name, counted)

@@ -19,6 +19,7 @@ import (
 type scan struct {
 	*Source
 	ordered bool         // some sink has commits
+	holding bool         // some sink can put them off
 	read    atomic.Int64 // bytes of input
 
 	mu      sync.Mutex
@@ -34,11 +35,11 @@ type scan struct {
 	stopped chan struct{}
 }
 
-// A stretch is the lines that end in one block of an input.
+// A stretch is the lines that end in one block of an input, or in a few if it is lengthened.
 type stretch struct {
 	in       *input
-	number   int64
-	mayCut   <-chan struct{} // closed when the stretch before has been cut; nil for the first
+	block    int64           // the number of its last block
+	mayCut   <-chan struct{} // closed when the block before has been cut; nil for the first
 	cut      chan struct{}
 	first    chan struct{} // gets a value when all stretches before it, in any input, are finished
 	finished bool
@@ -51,7 +52,8 @@ type stretch struct {
 func newScan(source *Source, sinks []keys.Sink) *scan {
 	return &scan{
 		Source:  source,
-		ordered: slices.ContainsFunc(sinks, func(s keys.Sink) bool { _, ok := s.(keys.OrderedSink); return ok }),
+		ordered: slices.ContainsFunc(sinks, is[keys.OrderedSink]),
+		holding: slices.ContainsFunc(sinks, is[keys.HoldingSink]),
 		limit:   len(source.files),
 		outcome: make(chan error, 1),
 		stopped: make(chan struct{}),
@@ -96,34 +98,58 @@ func (s *scan) claim(previous *input) *stretch {
 	if in == nil {
 		return nil
 	}
-	st := &stretch{in: in, number: in.claimed, mayCut: in.lastCut, cut: make(chan struct{})}
-	in.claimed, in.lastCut, in.pending = in.claimed+1, st.cut, append(in.pending, st)
-	if s.ordered {
+	st := &stretch{in: in}
+	st.takeBlock()
+	if in.pending = append(in.pending, st); s.ordered {
 		st.first = make(chan struct{}, 1)
 		s.advance()
 	}
 	return st
 }
 
+// lengthen gives st the block after its last, if that is free and st would have to wait for its commit.
+func (s *scan) lengthen(st *stretch) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	ok := s.wanted(st.in) && st.in.claimed == st.block+1 && len(st.first) == 0
+	if ok {
+		st.takeBlock()
+	}
+	return ok
+}
+
+func (st *stretch) takeBlock() {
+	st.block, st.mayCut, st.cut = st.in.claimed, st.in.lastCut, make(chan struct{})
+	st.in.claimed, st.in.lastCut = st.block+1, st.cut
+}
+
+func (s *scan) wanted(in *input) bool { return !in.spent && in.index < s.limit }
+
 // choose keeps a worker with its input to the end, so that every input is always served.
-// After that, a new file is best, since only one worker at a time can decompress each.
-// But where commits are ordered, a worker there would wait for all files before it.
+// Then it takes a new file, since only one worker at a time can decompress each, unless
+// it would only wait there for the commits of those before.
 func (s *scan) choose(previous *input) *input {
-	wanted := func(in *input) bool { return !in.spent && in.index < s.limit }
-	if previous != nil && wanted(previous) {
+	if previous != nil && s.wanted(previous) {
 		return previous
 	}
-	if s.ordered || s.next >= s.limit {
-		var least *input
-		for _, in := range s.active {
-			if wanted(in) && !in.small(s.block) && (least == nil || len(in.pending) < len(least.pending)) {
-				least = in
-			}
-		}
-		if least != nil || s.next >= s.limit {
-			return least
+	more := s.next < s.limit
+	if more && !s.ordered {
+		return s.begin()
+	}
+	var least *input
+	for _, in := range s.active {
+		alone := in.small(s.block) || more && s.holding && in.regular() && namedAsArchive(in.name)
+		if s.wanted(in) && !alone && (least == nil || len(in.pending) < len(least.pending)) {
+			least = in
 		}
 	}
+	if least == nil && more {
+		return s.begin()
+	}
+	return least
+}
+
+func (s *scan) begin() *input {
 	in := &input{file: &s.files[s.next], index: s.next, opened: make(chan struct{})}
 	s.next++
 	s.active = append(s.active, in)
@@ -159,7 +185,7 @@ func (in *input) settle(st *stretch) {
 		bad.Line += in.header + in.lines
 	}
 	in.lines += st.lines
-	if in.err = st.sinkErr; st.err != nil {
+	if in.err = st.sinkErr; in.err == nil && st.err != nil {
 		in.err = named(in.name, st.err)
 	}
 }
@@ -198,4 +224,9 @@ func isClosed(c <-chan struct{}) bool {
 	default:
 		return false
 	}
+}
+
+func is[T any](sink keys.Sink) bool {
+	_, ok := sink.(T)
+	return ok
 }

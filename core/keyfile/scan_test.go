@@ -31,10 +31,11 @@ func shards(t *testing.T, edit func(shard int, keys []string)) (dir string, all 
 	dir = t.TempDir()
 	r := rand.New(rand.NewPCG(1, 1))
 	packers := []func(string) string{gzipped, zstded, strings.Clone}
+	extensions := []string{".gz", ".zst", ""}
 	for i := range 30 {
 		list := numbered(fmt.Sprint("key-", i, "-"), []int{0, 3, 60, 1500}[(i+r.IntN(2)*2)%4])
 		edit(i, list)
-		write(t, filepath.Join(dir, fmt.Sprintf("%02d", i)), packers[i%3]("id\r\n"+strings.Join(list, "\r\n")))
+		write(t, filepath.Join(dir, fmt.Sprintf("%02d%s", i, extensions[i%3])), packers[i%3]("id\r\n"+strings.Join(list, "\r\n")))
 		all = append(all, list...)
 	}
 	return dir, all
@@ -64,7 +65,7 @@ func TestFirstErrorInInputOrderIsReported(t *testing.T) {
 			keys[0] = "bad"
 		} else if shard > 5 && len(keys) > 1400 {
 			keys[1300], keys[1340] = "bad", `stray"`
-			want = fmt.Sprintf("%02d: line 1302: ", shard)
+			want = fmt.Sprintf("%c%02d", filepath.Separator, shard)
 		}
 	})
 	s := open(t, Options{Column: "id"}, dir)
@@ -72,7 +73,7 @@ func TestFirstErrorInInputOrderIsReported(t *testing.T) {
 	for workers := 1; workers < 20; workers++ {
 		for _, read := range []func(*Source, int) ([]string, error){inOrder, sorted} {
 			_, err := read(s, workers)
-			if wantError(t, err, want); !errors.As(err, new(*core.KeyError)) {
+			if wantError(t, err, want, ": line 1302: "); !errors.As(err, new(*core.KeyError)) {
 				t.Fatalf("%v does not wrap the KeyError", err)
 			}
 		}
@@ -127,6 +128,43 @@ func TestEverySinkGetsWork(t *testing.T) {
 		if err := s.Scan(t.Context(), sinks); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}
+	}
+}
+
+// The first archive cannot go on until the last key of the second has been taken.
+func TestHoldingSinksReadArchivesSideBySide(t *testing.T) {
+	dir := t.TempDir()
+	first, second := numbered("a", 400), numbered("b", 400)
+	write(t, filepath.Join(dir, "a.gz"), gzipped(lines(first)))
+	write(t, filepath.Join(dir, "b.gz"), gzipped(lines(second)))
+	s := open(t, Options{}, dir)
+	s.block = 100
+
+	var got []string
+	taken := make(chan struct{})
+	watch := func(key string) {
+		if key == "b399" {
+			close(taken)
+		} else if key == "a0" {
+			select {
+			case <-taken:
+			case <-time.After(patience):
+				t.Error("the second archive waits for the first")
+			}
+		}
+	}
+	newSink := func() keys.Sink {
+		return holder{&committer{collector{watch: watch}, func(keys []string) { got = append(got, keys...) }}}
+	}
+	if err := s.Scan(t.Context(), []keys.Sink{newSink(), newSink()}); err != nil || !slices.Equal(got, append(first, second...)) {
+		t.Errorf("got %d keys, or out of order: %v", len(got), err)
+	}
+}
+
+func TestKeysBeforeABadLineAreCommitted(t *testing.T) {
+	got, err := inOrder(open(t, Options{Stdin: strings.NewReader("1,a\n2,b\n3\n4,d\n"), Column: "2"}), 2)
+	if wantError(t, err, "line 3"); !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("got %q", got)
 	}
 }
 

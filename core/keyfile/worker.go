@@ -7,6 +7,9 @@ import (
 	"github.com/umbel/umbel/core/keys"
 )
 
+// maxHeld is the output, in bytes, at which a sink waits for its commit.
+const maxHeld = 512 << 10
+
 var errStopped = errors.New("the scan has ended")
 
 // A worker takes stretches from the input to one sink.
@@ -23,12 +26,11 @@ func newWorker(s *scan, sink keys.Sink) *worker {
 func (w *worker) work() {
 	for st := w.claim(nil); st != nil; st = w.claim(st.in) {
 		w.parser.Counts, w.parser.Line = keys.Counts{}, 0
-		pieces, err := w.fetch(st)
-		w.parse(st, pieces)
-		if st.err == nil && st.sinkErr == nil {
-			if st.err = err; err == nil {
-				st.sinkErr = w.commit(st)
-			}
+		for w.step(st); st.err == nil && st.sinkErr == nil && w.mayHold(st) && w.lengthen(st); {
+			w.step(st)
+		}
+		if st.sinkErr == nil {
+			st.sinkErr = w.commit(st)
 		}
 		st.lines = w.parser.Line
 		w.finish(st, w.parser.Counts)
@@ -42,13 +44,13 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	if w.room == nil {
 		w.room = make([]byte, w.block)
 	}
-	if st.number == 0 {
+	if st.block == 0 {
 		err = in.open(w.columns, &w.read)
 	}
 	<-in.opened
 	var block []byte
 	if err == nil && in.text.Reader != nil && in.direct() {
-		block, err = in.readAt(w.room, st.number)
+		block, err = in.readAt(w.room, st.block)
 		w.read.Add(int64(len(block)))
 	}
 	if st.mayCut != nil {
@@ -82,8 +84,9 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	return pieces, err
 }
 
-// parse gives the keys to the sink.
-func (w *worker) parse(st *stretch, pieces [3][]byte) {
+// step gives the sink the keys of the stretch's last block.
+func (w *worker) step(st *stretch) {
+	pieces, readErr := w.fetch(st)
 	err := w.call(func() (err error) {
 		for i := 0; i < len(pieces) && err == nil; i++ {
 			if w.columns == nil {
@@ -97,8 +100,19 @@ func (w *worker) parse(st *stretch, pieces [3][]byte) {
 	if _, ok := errors.AsType[*keys.LineError](err); ok {
 		st.err = err
 	} else {
-		st.sinkErr = err
+		st.err, st.sinkErr = readErr, err
 	}
+}
+
+// mayHold reports whether the sink's output can wait. That of a pipe cannot: the next line may be long in coming.
+func (w *worker) mayHold(st *stretch) bool {
+	sink, ok := w.parser.Sink.(keys.HoldingSink)
+	if !ok || !st.in.regular() {
+		return false
+	}
+	held := maxHeld
+	_ = w.call(func() error { held = sink.Held(); return nil }) // if the scan has ended, the commit says so
+	return held < maxHeld
 }
 
 // commit waits for the stretch's turn, if the sink is ordered.

@@ -13,7 +13,7 @@ const quote = '"'
 
 var (
 	errStrayQuote = errors.New("a quote stands inside a field; " +
-		"a field that holds quotes must begin and end with one, and double those inside")
+		"a field that holds quotes must begin and end with one, with no space around them, and double those inside")
 	errOpenQuote = errors.New("a quoted field starts here and is never closed")
 	errLongQuote = errors.New("a quoted field starts here and is not closed within 64 MiB")
 )
@@ -138,8 +138,13 @@ func (t *table) take(end int) error {
 			key = t.unquote(key)
 		}
 	}
-	if !ordinary(key) && !t.keep(key) {
-		return nil
+	if !ordinary(key) {
+		if len(bytes.TrimSpace(record)) == 0 {
+			key = nil // a blank line, which is no record whichever column is read
+		}
+		if !t.keep(key) {
+			return nil
+		}
 	}
 	t.records[t.n] = record
 	return t.add(t.text, key)
