@@ -56,11 +56,18 @@ type completeCommand struct {
 }
 
 func (c *completeCommand) Run(a *app, parser *kong.Kong) error {
-	last := len(c.Words) - 1
+	before, word := c.Words[:len(c.Words)-1], c.Words[len(c.Words)-1]
+	before = slices.DeleteFunc(before, func(w string) bool { return w == "=" }) // bash cuts --keys=hex into three words
+	lead := ""
+	if flag, value, joined := strings.Cut(word, "="); joined {
+		if word = value; flag != "" {
+			before, lead = append(before, flag), flag+"="
+		}
+	}
 	var lines strings.Builder
-	for _, choice := range choicesAfter(parser.Model.Node, c.Words[:last], strings.HasPrefix(c.Words[last], "-")) {
-		if strings.HasPrefix(choice, c.Words[last]) {
-			lines.WriteString(choice + "\n")
+	for _, choice := range choicesAfter(parser.Model.Node, before, strings.HasPrefix(word, "-")) {
+		if strings.HasPrefix(choice, word) {
+			lines.WriteString(lead + choice + "\n")
 		}
 	}
 	_, err := fmt.Fprint(a.stdout, lines.String())
