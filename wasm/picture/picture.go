@@ -56,6 +56,9 @@ func Draw(names []string, get func(name string) *core.Filter, asked []string, ke
 				name = others[i]
 				others = slices.Delete(others, i, i+1)
 			}
+			if operator == "AND" && name == "" && len(sources) > 2 {
+				continue // many filters are shards, and what they all share is noise
+			}
 			p.Rows = append(p.Rows, newRow(name, strings.Join(p.Sources, " "+operator+" "), result, sources, key))
 		}
 		if len(sources) == 2 {

@@ -9,16 +9,17 @@ const KEY_OPTIONS = ["keys", "secret"];
 
 /** An instance of the Go core. Its calls block, so give long work to a worker. */
 export class Umbel {
-  readonly #host: Host;
+  /** @internal */
+  readonly host: Host;
 
   /** @internal */
   constructor(host: Host) {
-    this.#host = host;
+    this.host = host;
   }
 
   /** False once the instance has stopped, after which every call throws ERR DEAD. */
   get alive(): boolean {
-    return this.#host.alive;
+    return this.host.alive;
   }
 
   /** Runs a script, starting with no filters, and returns the text that `umbel run` prints. */
@@ -32,18 +33,18 @@ export class Umbel {
   }
 
   session(): Session {
-    return new Session(this.#host);
+    return new Session(this.host);
   }
 
   /** Returns the empty filter that `umbel build` makes for these flags. */
   create(config: Config): Filter {
     const flags = asFlags(config, ["n", "p", "seed", "format", "layout", "trim", ...KEY_OPTIONS]);
-    return new Filter(this.#host, this.#host.call("create", flags));
+    return new Filter(this.host, this.host.call("create", flags));
   }
 
   /** Reads a filter file: Umbel's, Guava's, Spark's or bits-and-blooms'. */
   load(file: Bytes, options: KeyOptions = {}): Filter {
-    return new Filter(this.#host, this.#host.call("load", asBytes(file), asFlags(options, KEY_OPTIONS)));
+    return new Filter(this.host, this.host.call("load", asBytes(file), asFlags(options, KEY_OPTIONS)));
   }
 }
 

@@ -1,0 +1,99 @@
+import { Engine } from "../remote/engine.js";
+import { button, h, styled } from "../view/dom.js";
+import pictureCss from "../view/picture.css" with { type: "text" };
+import viewCss from "../view/view.css" with { type: "text" };
+import { Workbench } from "../view/workbench.js";
+import elementCss from "./element.css" with { type: "text" };
+import { scriptOf } from "./script.js";
+
+export const TAG = "umbel-playground";
+
+const [FEWEST_ROWS, MOST_ROWS] = [3, 20];
+
+/** Defines <umbel-playground>. All elements share one worker, which starts when one of them first runs. */
+export function defineElement(): void {
+  const engine = new Engine();
+  // Unlike a <style>, an adopted sheet needs nothing from a Content-Security-Policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(viewCss + pictureCss + elementCss);
+
+  class Playground extends HTMLElement {
+    readonly #bench = new Workbench(engine);
+    readonly #reset = button("Reset", () => this.#restore(), { hidden: true });
+    readonly #frame = h(
+      "div",
+      // Docs sites take plain letters as shortcuts, and cannot see that a field in here has the focus.
+      { class: "umbel", part: "frame", onkeydown: (event: KeyboardEvent) => this.#onKey(event) },
+      h("div", { class: "panes" }, this.#bench.editor, this.#bench.transcript.element),
+      h(
+        "div",
+        { class: "toolbar" },
+        button("Run", () => this.#run(), { class: "primary", part: "run", "aria-keyshortcuts": "Control+Enter" }),
+        this.#reset,
+        this.#bench.status.element,
+      ),
+      this.#bench.picture.element,
+    );
+    readonly #edits = new MutationObserver(() => this.#read());
+    readonly #sight = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      this.#sight.disconnect();
+      this.#run(true);
+    });
+    #original: string | undefined;
+
+    constructor() {
+      super();
+      const shadow = this.attachShadow({ mode: "open" });
+      shadow.adoptedStyleSheets = [sheet];
+      shadow.append(this.#frame);
+      this.#bench.editor.addEventListener("input", () => this.#fit());
+    }
+
+    connectedCallback(): void {
+      this.#edits.observe(this, { childList: true, characterData: true, subtree: true });
+      this.#read();
+    }
+
+    disconnectedCallback(): void {
+      this.#edits.disconnect();
+      this.#bench.suspend();
+    }
+
+    /** Takes the script from the light DOM, which belongs to the host and is never changed. */
+    #read(): void {
+      const script = scriptOf(this);
+      if (script === this.#original) return;
+      this.#original = script;
+      this.#bench.clear();
+      this.#bench.editor.value = script;
+      this.#fit();
+      if (this.hasAttribute("autorun")) this.#sight.observe(this);
+    }
+
+    #run(unattended = false): void {
+      this.#bench.run(this.#bench.editor.value, unattended);
+    }
+
+    #restore(): void {
+      this.#original = undefined;
+      this.#read();
+      this.#bench.editor.focus();
+    }
+
+    #fit(): void {
+      const { editor } = this.#bench;
+      editor.rows = Math.min(Math.max(editor.value.split("\n").length, FEWEST_ROWS), MOST_ROWS);
+      styled(this.#frame, "--rows", Math.max(editor.rows, MOST_ROWS / 2));
+      this.#reset.hidden = editor.value === this.#original;
+    }
+
+    #onKey(event: KeyboardEvent): void {
+      const modified = event.ctrlKey || event.metaKey;
+      if (modified && event.key === "Enter") this.#run();
+      else if (!modified && !event.altKey && event.key !== "Tab" && event.key !== "Escape") event.stopPropagation();
+    }
+  }
+
+  customElements.define(TAG, Playground);
+}
