@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/umbel/umbel/core/internal/digest"
+	"github.com/umbel/umbel/core/internal/kernel"
 	"github.com/umbel/umbel/core/internal/probe"
 )
 
@@ -61,13 +62,13 @@ func (b *batch) hash(h *Hasher, room *hashRoom, from, to int) (hashes []uint64, 
 	}
 	switch {
 	case b.bytes != nil:
-		err = hashText(h, room[:], b.bytes[from:to])
+		err = hashText(h, room[:], chunk(h, b.bytes, from, to))
 	case b.strings != nil:
-		err = hashText(h, room[:], b.strings[from:to])
+		err = hashText(h, room[:], chunk(h, b.strings, from, to))
 	case b.ints != nil:
 		err = h.Uint64s(room[:], b.ints[from:to])
 	default:
-		err = h.Binary(room[:], b.binary[from:to])
+		err = h.Binary(room[:], chunk(h, b.binary, from, to))
 	}
 	if err != nil {
 		if bad, ok := errors.AsType[*KeyError](err); ok {
@@ -75,6 +76,17 @@ func (b *batch) hash(h *Hasher, room *hashRoom, from, to int) (hashes []uint64, 
 		}
 	}
 	return room[:(to-from)*h.Width()], err
+}
+
+// chunk returns keys[from:to]. If there are too many keys to be in the cache, it starts
+// loading the next chunk's, unless they go straight to the kernel that does so itself.
+func chunk[K kernel.Key](h *Hasher, keys []K, from, to int) []K {
+	const cachedKeys = 1 << 14
+	vector := kernel.Active == kernel.AVX512 && h.hash.Kind == digest.XXH64 && h.keys == Text && len(keys[from]) <= 64
+	if len(keys) > cachedKeys && !vector {
+		kernel.PrefetchKeys(keys[to:min(to+probe.Chunk, len(keys))])
+	}
+	return keys[from:to]
 }
 
 // parallelKeys is the least work, in keys, that is worth a goroutine.

@@ -78,7 +78,7 @@ func (f *Filter) combine(and bool, first *Filter, others []*Filter) error {
 // combineWords brings in every input for one tile of the result before the next,
 // so the result goes to memory once however many inputs there are.
 func (f *Filter) combineWords(and bool, first *Filter, others []*Filter, from, to int) {
-	tile := 256
+	tile := 64
 	if len(others) == 1 {
 		tile = parallelWords
 	}

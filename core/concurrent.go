@@ -58,25 +58,12 @@ func (c *Concurrent) Snapshot() *Filter {
 }
 
 func (c *Concurrent) add(hash []uint64, err error) error {
-	for i := 0; err == nil && i < c.f.spec.K; i++ {
-		// Reading first spares the cache line a write when the bit is set already.
-		if word, mask := c.probe(hash, i); atomic.LoadUint64(word)&mask == 0 {
-			atomic.OrUint64(word, mask)
-		}
+	if err == nil {
+		c.f.layout.AddAtomic(c.f.words, hash)
 	}
 	return err
 }
 
 func (c *Concurrent) has(hash []uint64, err error) (bool, error) {
-	for i := 0; err == nil && i < c.f.spec.K; i++ {
-		if word, mask := c.probe(hash, i); atomic.LoadUint64(word)&mask == 0 {
-			return false, nil
-		}
-	}
-	return err == nil, err
-}
-
-func (c *Concurrent) probe(hash []uint64, i int) (word *uint64, mask uint64) {
-	position := c.f.layout.Position(hash, i)
-	return &c.f.words[position/64], 1 << (position % 64)
+	return err == nil && c.f.layout.HasAtomic(c.f.words, hash), err
 }

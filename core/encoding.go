@@ -63,36 +63,43 @@ func (p Params) WithEncoding(keys Encoding, trim bool) (Params, error) {
 
 func (e Encoding) integer() bool { return e == Int64 || e == Int32 }
 
-// decode appends the bytes to hash for a Hex or UTF16 key, or gives the reason it cannot.
-func (e Encoding) decode(dst, text []byte) (_ []byte, reason string) {
-	if e == UTF16 {
-		return appendUTF16(dst, text)
-	}
-	dst, ok := kernel.Active.AppendHex(dst, text)
-	if !ok {
-		return nil, "is not hex: it must be pairs of the digits 0-9 and a-f"
-	}
-	return dst, ""
-}
-
-func appendUTF16(dst, text []byte) (_ []byte, reason string) {
+// encodeUTF16 writes text to dst, which must be twice as long, and returns the bytes it took.
+func encodeUTF16(dst, text []byte) (n int, ok bool) {
+	le := binary.LittleEndian
 	for len(text) > 0 {
-		if c := text[0]; c < utf8.RuneSelf {
-			dst, text = append(dst, c, 0), text[1:]
+		if len(text) >= 4 && le.Uint32(text)&0x80808080 == 0 { // four ASCII letters
+			v := uint64(le.Uint32(text))
+			v = (v | v<<16) & 0x0000ffff0000ffff
+			le.PutUint64(dst[n:], (v|v<<8)&0x00ff00ff00ff00ff)
+			n, text = n+8, text[4:]
 			continue
 		}
 		r, size := utf8.DecodeRune(text)
-		if size == 1 {
-			return nil, "is not UTF-8, so it has no UTF-16 form"
+		if r == utf8.RuneError && size == 1 {
+			return 0, false
 		}
 		if r > math.MaxUint16 {
 			var high rune
 			high, r = utf16.EncodeRune(r)
-			dst = binary.LittleEndian.AppendUint16(dst, uint16(high))
+			le.PutUint16(dst[n:], uint16(high))
+			n += 2
 		}
-		dst, text = binary.LittleEndian.AppendUint16(dst, uint16(r)), text[size:]
+		le.PutUint16(dst[n:], uint16(r))
+		n, text = n+2, text[size:]
 	}
-	return dst, ""
+	return n, true
+}
+
+// reject explains why the encoding cannot read the key at this index.
+func (e Encoding) reject(index int, text []byte) error {
+	reason := "is not an " + e.String() + " in decimal"
+	switch e {
+	case Hex:
+		reason = "is not hex: it must be pairs of the digits 0-9 and a-f"
+	case UTF16:
+		reason = "is not UTF-8, so it has no UTF-16 form"
+	}
+	return &KeyError{index, quote(text), reason}
 }
 
 // parse reads an Int64 or Int32 key, sign-extended.

@@ -117,7 +117,7 @@ func (f *Filter) Add(key []byte) error {
 	var room [digest.MaxWidth]uint64
 	hash, err := f.hashText(&room, key)
 	if err == nil {
-		f.layout.Add(f.words, hash)
+		f.layout.AddOne(f.words, hash)
 	}
 	return err
 }
@@ -129,7 +129,7 @@ func (f *Filter) Has(key []byte) (bool, error) {
 	}
 	var room [digest.MaxWidth]uint64
 	hash, err := f.hashText(&room, key)
-	return err == nil && f.has(hash), err
+	return err == nil && f.layout.HasOne(f.words, hash), err
 }
 
 // AddString is Add for a string.
@@ -143,7 +143,7 @@ func (f *Filter) AddUint64(key uint64) error {
 	var room [digest.MaxWidth]uint64
 	hash, err := f.hashInt(&room, key)
 	if err == nil {
-		f.layout.Add(f.words, hash)
+		f.layout.AddOne(f.words, hash)
 	}
 	return err
 }
@@ -152,7 +152,7 @@ func (f *Filter) AddUint64(key uint64) error {
 func (f *Filter) HasUint64(key uint64) (bool, error) {
 	var room [digest.MaxWidth]uint64
 	hash, err := f.hashInt(&room, key)
-	return err == nil && f.has(hash), err
+	return err == nil && f.layout.HasOne(f.words, hash), err
 }
 
 // Probes returns the positions of the k bits that a key given as text sets.
@@ -173,6 +173,10 @@ func (f *Filter) hashText(room *[digest.MaxWidth]uint64, key []byte) ([]uint64, 
 	if f.locked != nil {
 		return nil, f.locked
 	}
+	if f.direct {
+		room[0] = kernel.Sum(key, f.spec.Seed)
+		return room[:1], nil
+	}
 	return room[:f.layout.Width()], hashText(f.hasher, room[:], [][]byte{key})
 }
 
@@ -181,12 +185,6 @@ func (f *Filter) hashInt(room *[digest.MaxWidth]uint64, key uint64) ([]uint64, e
 		return nil, f.locked
 	}
 	return room[:f.layout.Width()], f.hasher.Uint64s(room[:], []uint64{key})
-}
-
-func (f *Filter) has(hash []uint64) bool {
-	var found [1]bool
-	f.layout.Has(f.words, hash, found[:])
-	return found[0]
 }
 
 // Kernel names the vector instructions in use: "avx512", "avx2", "neon" or "plain".

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/umbel/umbel/core/internal/digest"
 	"github.com/umbel/umbel/core/internal/kernel"
@@ -115,7 +114,7 @@ func hashDecimal[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
 			text := h.trimmed(kernel.View(keys[from+i]))
 			var ok bool
 			if ints[i], ok = h.keys.parse(text); !ok {
-				return &KeyError{from + i, quote(text), "is not an " + h.keys.String() + " in decimal"}
+				return h.keys.reject(from+i, text)
 			}
 		}
 		h.hash.Ints(dst[from*h.Width():], ints, h.intSize)
@@ -127,19 +126,32 @@ func hashDecimal[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
 // that were written a moment ago, in other sizes, stalls the processor.
 func hashDecoded[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
 	var room [2048]byte
-	var decoded [16][]byte
+	var decoded [32][]byte
 	for from := 0; from < len(keys); {
-		free, n := room[:0], 0
-		for ; n < len(decoded) && from+n < len(keys) && cap(free) >= len(room)/2; n++ {
-			key := h.trimmed(kernel.View(keys[from+n]))
-			if h.keys != Text {
-				encoded, reason := h.keys.decode(free, key)
-				if reason != "" {
-					return &KeyError{from + n, quote(key), reason}
-				}
-				key, free = encoded, encoded[len(encoded):]
+		free, n := room[:], 0
+		for ; n < len(decoded) && from+n < len(keys); n++ {
+			text := h.trimmed(kernel.View(keys[from+n]))
+			if decoded[n] = text; h.keys == Text {
+				continue
 			}
-			decoded[n] = key
+			size, ok := len(text)/2, false
+			if h.keys == UTF16 {
+				size = 2 * len(text)
+			}
+			if size > len(free) && n > 0 {
+				break
+			} else if size > len(free) {
+				free = make([]byte, size)
+			}
+			if h.keys == Hex {
+				ok = kernel.Active.DecodeHex(free[:size], text)
+			} else {
+				size, ok = encodeUTF16(free, text)
+			}
+			if !ok {
+				return h.keys.reject(from+n, text)
+			}
+			decoded[n], free = free[:size], free[size:]
 		}
 		digest.Keys(&h.hash, dst[from*h.Width():], decoded[:n])
 		from += n
@@ -148,10 +160,8 @@ func hashDecoded[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
 }
 
 func (h *Hasher) trimmed(key []byte) []byte {
-	if !h.trim || len(key) > 0 && visible(key[0]) && visible(key[len(key)-1]) {
-		return key
+	if h.trim {
+		return bytes.TrimSpace(key)
 	}
-	return bytes.TrimSpace(key)
+	return key
 }
-
-func visible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }

@@ -14,11 +14,11 @@ type Secret [32]byte
 
 // ParseSecret reads 64 hex digits, as `openssl rand -hex 32` prints them.
 func ParseSecret(text []byte) (*Secret, error) {
-	raw, ok := kernel.Active.AppendHex(nil, bytes.TrimSpace(text))
-	if !ok || len(raw) != len(Secret{}) {
+	secret := new(Secret)
+	if !kernel.Active.DecodeHex(secret[:], bytes.TrimSpace(text)) {
 		return nil, kindError{ErrSecret, "a secret is 64 hex digits; `openssl rand -hex 32` makes one"}
 	}
-	return (*Secret)(raw), nil
+	return secret, nil
 }
 
 // Fingerprint returns what [Params] holds of the secret: 0 for nil.

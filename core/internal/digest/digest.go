@@ -83,7 +83,7 @@ func (f *Func) Ints(dst, keys []uint64, size int) {
 func (f *Func) one(dst []uint64, key []byte) {
 	switch f.Kind {
 	case XXH64:
-		dst[0] = xxh3.HashSeed(key, f.seed)
+		dst[0] = kernel.Sum(key, f.seed)
 	case XXH128:
 		h := xxh3.Hash128Seed(key, f.seed)
 		dst[0], dst[1] = h.Hi, h.Lo

@@ -1,16 +1,5 @@
 package kernel
 
-import "slices"
-
-// AppendHex appends the bytes that text spells, and reports whether it is whole pairs of hex digits.
-func (s Set) AppendHex(dst, text []byte) (_ []byte, ok bool) {
-	end := len(dst) + len(text)/2
-	if end > cap(dst) {
-		dst = slices.Grow(slices.Clone(dst), len(text)/2)
-	}
-	return dst[:end], len(text)%2 == 0 && s.decodeHex(dst[len(dst):end], text)
-}
-
 // hexValues holds the value of each hex digit, and 0xff for every other byte.
 var hexValues = func() (values [256]byte) {
 	for c := range values {
@@ -24,10 +13,10 @@ var hexValues = func() (values [256]byte) {
 
 func decodeHexPlain(dst, text []byte) bool {
 	var seen byte
-	for i := range dst {
+	for i := range min(len(dst), len(text)/2) {
 		hi, lo := hexValues[text[2*i]], hexValues[text[2*i+1]]
 		seen |= hi | lo
 		dst[i] = hi<<4 | lo
 	}
-	return seen < 16
+	return seen < 16 && len(text) == 2*len(dst)
 }

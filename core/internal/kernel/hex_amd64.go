@@ -2,9 +2,10 @@
 
 package kernel
 
-func (s Set) decodeHex(dst, text []byte) bool {
+// DecodeHex fills dst with the bytes that text spells, and reports whether it is just that many pairs of hex digits.
+func (s Set) DecodeHex(dst, text []byte) bool {
 	// The vector loop takes 16 digits at a time, and overlaps the last run with the one before.
-	if s == Plain || len(text) < 16 {
+	if s == Plain || len(dst) < 8 || len(text) != 2*len(dst) {
 		return decodeHexPlain(dst, text)
 	}
 	return decodeHexAVX2(&dst[0], &text[0], len(dst))

@@ -2,4 +2,5 @@
 
 package kernel
 
-func (Set) decodeHex(dst, text []byte) bool { return decodeHexPlain(dst, text) }
+// DecodeHex fills dst with the bytes that text spells, and reports whether it is just that many pairs of hex digits.
+func (Set) DecodeHex(dst, text []byte) bool { return decodeHexPlain(dst, text) }

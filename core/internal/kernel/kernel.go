@@ -8,7 +8,6 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"syscall"
 )
 
 // A Set is one implementation of every kernel.
@@ -44,10 +43,4 @@ func choose(name string, supported []Set) (Set, error) {
 	}
 	return fastest, errors.New("UMBEL_KERNEL is " + strconv.Quote(name) +
 		", but the kernels on this machine are " + strings.Join(names, ", "))
-}
-
-// requested avoids package os, which would add 77 kB to the WebAssembly module.
-func requested() string {
-	name, _ := syscall.Getenv("UMBEL_KERNEL")
-	return name
 }

@@ -2,7 +2,19 @@
 
 package kernel
 
+import "unsafe"
+
 // PrefetchLines asks the processor to start loading the block of each hash.
 //
 //go:noescape
 func PrefetchLines(l *Lines, hashes []uint64)
+
+// PrefetchKeys asks the processor to start loading both ends of each key, and the headers that follow.
+func PrefetchKeys[K Key](keys []K) {
+	if len(keys) > 0 {
+		prefetchKeys(unsafe.Pointer(&keys[0]), int(unsafe.Sizeof(keys[0])), len(keys))
+	}
+}
+
+//go:noescape
+func prefetchKeys(keys unsafe.Pointer, stride, n int)

@@ -4,3 +4,6 @@ package kernel
 
 // PrefetchLines does nothing: Go has no prefetch instruction.
 func PrefetchLines(*Lines, []uint64) {}
+
+// PrefetchKeys does nothing either.
+func PrefetchKeys[K Key]([]K) {}

@@ -11,8 +11,9 @@ func TestHexAtEveryLengthWithEveryByte(t *testing.T) {
 	eachSet(t, func(t *testing.T, s Set) {
 		digits := []byte(hex.EncodeToString(Bytes(randomWords(5, 10))))
 		agree := func(text []byte) {
-			want, err := hex.AppendDecode([]byte("x"), text)
-			if got, ok := s.AppendHex([]byte("x"), text); ok != (err == nil) || ok && !bytes.Equal(got, want) {
+			want, err := hex.AppendDecode(nil, text)
+			got := make([]byte, len(text)/2)
+			if ok := s.DecodeHex(got, text); ok != (err == nil) || ok && !bytes.Equal(got, want) {
 				t.Fatalf("%q: got %x, %v", text, got, ok)
 			}
 		}

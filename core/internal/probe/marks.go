@@ -60,29 +60,34 @@ func (l *Layout) Word(m uint64) uint64 {
 	return unit * l.Unit()
 }
 
+// positionScale makes a position act as a hash that picks the line it lies in.
+const positionScale = 1 << 64 / LineBits
+
 // scale is the number whose product with a mark has the mark's unit as its high word.
 func (l *Layout) scale() uint64 {
 	if l.blocks == 0 {
-		return 1 << 64 / LineBits
+		return positionScale
 	}
 	return l.blocks
 }
 
 // Mark sets the bits of the marks that land in w, and ignores the others.
 func (l *Layout) Mark(w Window, marks []uint64) {
-	switch l.kind {
-	case Line:
-		lines := &kernel.Lines{Words: w.Words, First: w.First / kernel.LineWords, Total: l.blocks}
-		kernel.PrefetchLines(lines, marks[:min(Chunk, len(marks))])
-		for len(marks) > 0 {
-			n := min(Chunk, len(marks))
-			kernel.PrefetchLines(lines, marks[n:min(n+Chunk, len(marks))])
+	if l.kind == Page {
+		l.addInRounds(w, marks)
+		return
+	}
+	lines := l.lines(w)
+	lines.Total = l.scale()
+	kernel.PrefetchLines(lines, marks[:min(Chunk, len(marks))])
+	for len(marks) > 0 {
+		n := min(Chunk, len(marks))
+		kernel.PrefetchLines(lines, marks[n:min(n+Chunk, len(marks))])
+		if l.kind == Line {
 			kernel.Active.AddLines(lines, marks[:n])
-			marks = marks[n:]
+		} else {
+			setPositions(w, marks[:n])
 		}
-	case Page:
-		l.addPages(w, marks)
-	default:
-		setPositions(w, marks)
+		marks = marks[n:]
 	}
 }

@@ -64,9 +64,6 @@ func New(kind Kind, m uint64, k int) Layout {
 // Width returns the number of words in a hash.
 func (l *Layout) Width() int { return l.width }
 
-// K returns the number of probes for each key.
-func (l *Layout) K() int { return l.k }
-
 // Position returns the bit that probe i of the hash reads or sets.
 // This is the definition of each layout, which the batch methods are tested against.
 func (l *Layout) Position(hash []uint64, i int) uint64 {
@@ -87,42 +84,48 @@ func (l *Layout) block(hash uint64) uint64 {
 	return block
 }
 
-// Add sets the bits of each hash in words, the whole filter.
+// AddOne sets the bits of one hash in words, the whole filter.
+func (l *Layout) AddOne(words, hash []uint64) {
+	if l.kind == Line {
+		kernel.Active.AddLine(l.lines(Window{Words: words}), hash[0])
+		return
+	}
+	for i := range l.k {
+		p := l.Position(hash, i)
+		words[p/64] |= 1 << (p % 64)
+	}
+}
+
+// HasOne reports whether all the bits of one hash are set in words, the whole filter.
+func (l *Layout) HasOne(words, hash []uint64) bool {
+	if l.kind == Line {
+		return kernel.Active.HasLine(l.lines(Window{Words: words}), hash[0])
+	}
+	for i := range l.k {
+		if bit(words, l.Position(hash, i))&1 == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Add is AddOne for any number of hashes.
 func (l *Layout) Add(words, hashes []uint64) {
-	switch l.kind {
-	case Line:
-		kernel.Active.AddLines(&kernel.Lines{Words: words, Total: l.blocks}, hashes)
-	case Page:
-		l.addPages(Window{Words: words}, hashes)
-	default:
-		l.addScattered(words, hashes)
+	if w := (Window{Words: words}); l.kind == Line {
+		kernel.Active.AddLines(l.lines(w), hashes)
+	} else {
+		l.addInRounds(w, hashes)
 	}
 }
 
-// Has reports in found whether all the bits of each hash are set in words,
-// the whole filter. It takes up to [Chunk] hashes.
+// Has is HasOne for up to [Chunk] hashes.
 func (l *Layout) Has(words, hashes []uint64, found []bool) {
-	switch l.kind {
-	case Line:
-		kernel.Active.HasLines(&kernel.Lines{Words: words, Total: l.blocks}, hashes, found)
-	case Page:
-		l.hasPages(words, hashes, found)
-	default:
-		l.hasScattered(words, hashes, found)
+	if l.kind == Line {
+		kernel.Active.HasLines(l.lines(Window{Words: words}), hashes, found)
+	} else {
+		l.hasInRounds(words, hashes, found)
 	}
 }
-
-// cachedWords is the largest filter for which a prefetch costs more than it saves.
-const cachedWords = 1 << 20 / 8
-
-// Prefetch starts loading the blocks that a later Add or Has of these hashes will need.
-func (l *Layout) Prefetch(words, hashes []uint64) {
-	if l.kind == Line && len(words) > cachedWords {
-		kernel.PrefetchLines(&kernel.Lines{Words: words, Total: l.blocks}, hashes)
-	}
-}
-
-func bit(words []uint64, position uint64) uint64 { return words[position/64] >> (position % 64) & 1 }
 
 // HasAll is Has for any number of hashes.
 func (l *Layout) HasAll(words, hashes []uint64, found []bool) {
@@ -135,3 +138,21 @@ func (l *Layout) HasAll(words, hashes []uint64, found []bool) {
 	}
 	l.Has(words, hashes, found)
 }
+
+// cachedWords is the largest filter for which a prefetch costs more than it saves.
+const cachedWords = 1 << 20 / 8
+
+// Prefetch starts loading the lines that a later Add or Has of these hashes will need.
+// The other layouts prefetch as they go.
+func (l *Layout) Prefetch(words, hashes []uint64) {
+	if l.kind == Line && len(words) > cachedWords {
+		kernel.PrefetchLines(l.lines(Window{Words: words}), hashes)
+	}
+}
+
+func (l *Layout) lines(w Window) *kernel.Lines {
+	return &kernel.Lines{Words: w.Words, First: w.First / kernel.LineWords, Total: l.blocks}
+}
+
+// bit returns the bit at position in its lowest place, under others.
+func bit(words []uint64, position uint64) uint64 { return words[position/64] >> (position % 64) }
