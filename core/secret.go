@@ -9,7 +9,7 @@ import (
 
 // A Secret keys a filter's hash, so that whoever lacks it can neither test membership
 // nor craft false positives. They can still merge the filter and estimate its size.
-// The filter stores only a fingerprint. Short keys take about ten times as long to hash.
+// The filter stores only a fingerprint. Short keys take tens of nanoseconds, not two.
 type Secret [32]byte
 
 // ParseSecret reads 64 hex digits, as `openssl rand -hex 32` prints them.
