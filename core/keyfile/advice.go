@@ -39,7 +39,7 @@ func checkDelimiter(row []string, assumed byte) error {
 // notFound lists the likeliest header among rows, and says why the name may be missing.
 func (c *columns) notFound(rows []row, delimiter byte) error {
 	if len(rows) == 0 {
-		return fmt.Errorf("no column is named %q: there is no header in the first 4 MiB", c.name)
+		return fmt.Errorf("no column is named %q: there is no header in the first 1 MiB", c.name)
 	}
 	header := likeliestHeader(rows)
 	cause := "if there is no header, give the column's number"

@@ -3,8 +3,11 @@ package keyfile
 import (
 	"archive/tar"
 	"cmp"
+	"encoding/csv"
 	"errors"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -147,6 +150,41 @@ func TestColumns(t *testing.T) {
 		{name: "open quote", Options: second, content: "1,a\n2,\"b\n3,c\n", err: "line 2: a quoted field starts here"},
 		{name: "key before quote", Options: second, content: "1,bad\n2,b\"\n", err: "line 1: key"},
 	})
+}
+
+// Records of every length put quotes, delimiters and CRLFs across the edges of words, windows and blocks.
+func TestColumnsOfAnyLength(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	field := func() string {
+		pieces := []string{"k", "é", "key", ",", `"`, "\n", strings.Repeat("x", r.IntN(3000))}[:1+r.IntN(7)]
+		text := "k"
+		for range r.IntN(8) {
+			text += pieces[r.IntN(len(pieces))]
+		}
+		return text
+	}
+	var content strings.Builder
+	var want []string
+	w := csv.NewWriter(&content)
+	for i := range 3000 {
+		row := []string{field(), field(), field()}
+		w.UseCRLF = !strings.Contains(row[1], "\n") && i%2 == 0
+		if err := w.Write(row); err != nil {
+			t.Fatal(err)
+		}
+		want = append(want, row[1])
+	}
+	w.Flush()
+	text := content.String()
+	for _, block := range []int{509, 5000, blockSize} {
+		s := open(t, Options{Stdin: strings.NewReader(text + "1,bad"), Column: "2"})
+		s.block = block
+		var got []string
+		err := s.Scan(t.Context(), []keys.Sink{&collector{watch: func(key string) { got = append(got, key) }}})
+		if wantError(t, err, fmt.Sprintf("line %d: ", strings.Count(text, "\n")+1)); !slices.Equal(got, want) {
+			t.Errorf("in blocks of %d: got %d keys, or wrong ones", block, len(got))
+		}
+	}
 }
 
 func TestSenselessOptions(t *testing.T) {

@@ -147,7 +147,7 @@ func (a *archive) Read(p []byte) (int, error) {
 	if err == nil || a.decoders == nil {
 		return n, err
 	}
-	if err != io.EOF {
+	if err != io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
 		err = explain(a.format, err)
 	}
 	spareDecoders.Put(a.decoders)

@@ -16,7 +16,7 @@ import (
 // A header is sought among this many rows and bytes at the start of a file.
 const (
 	headerRows  = 100
-	headerBytes = 4 << 20
+	headerBytes = 1 << 20
 )
 
 // columns is the choice of a column, before any file is seen.

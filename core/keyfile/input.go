@@ -69,7 +69,7 @@ func (in *input) open(columns *columns, progress *atomic.Int64) (err error) {
 		in.column, header, err = columns.locate(in.name, &text)
 		in.header, in.cutter.Quotes = keys.CountLines(header), true
 		if bytes.HasSuffix(header, []byte("\r")) {
-			in.cutter.Cut([]byte("\r")) // so that it expects the rest of a CRLF
+			in.cutter.Cut([]byte("\r"), new([]byte)) // so that it expects the rest of a CRLF
 		}
 	}
 	if err != nil {

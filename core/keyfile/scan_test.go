@@ -143,9 +143,10 @@ func TestHoldingSinksReadArchivesSideBySide(t *testing.T) {
 	var got []string
 	taken := make(chan struct{})
 	watch := func(key string) {
-		if key == "b399" {
+		switch key {
+		case "b399":
 			close(taken)
-		} else if key == "a0" {
+		case "a0":
 			select {
 			case <-taken:
 			case <-time.After(patience):

@@ -16,7 +16,8 @@ var errStopped = errors.New("the scan has ended")
 type worker struct {
 	*scan
 	parser keys.Parser
-	room   []byte
+	room   []byte // for a block
+	joined []byte // for the line that began before it
 }
 
 func newWorker(s *scan, sink keys.Sink) *worker {
@@ -64,7 +65,7 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	} else if err == nil && !in.direct() {
 		block, err = in.readNext(w.room)
 	}
-	pieces[0], pieces[1] = in.cutter.Cut(block)
+	pieces[0], pieces[1] = in.cutter.Cut(block, &w.joined)
 	if err == nil {
 		return pieces, nil
 	}
@@ -78,7 +79,7 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 			return [3][]byte{}, changed
 		}
 	}
-	if err == io.EOF {
+	if err == io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
 		pieces[2], err = in.cutter.Rest(), nil
 	}
 	return pieces, err

@@ -138,7 +138,7 @@ func (t *table) take(end int) error {
 			key = t.unquote(key)
 		}
 	}
-	if !ordinary(key) {
+	if !ordinary(key) && !ordinaryUnicode(key) {
 		if len(bytes.TrimSpace(record)) == 0 {
 			key = nil // a blank line, which is no record whichever column is read
 		}

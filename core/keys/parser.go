@@ -72,19 +72,15 @@ func (p *Parser) Lines(text []byte) error {
 	for base := 0; base < len(text); base += kernel.ScanWindow {
 		ends := kernel.Active.Marked(&p.offsets[0], kernel.Active.Match(&p.bitmaps[0], text[base:], '\n', '\r'))
 		for len(ends) > 0 {
-			// The last place in the batch is left for line to fill and deliver.
-			used, n, next := ordinaryLines(p.keys[p.n:MaxBatch-1], text, start, base, ends)
-			p.n, start, lines, ends = p.n+n, next, lines+n, ends[used:]
-			if len(ends) == 0 {
-				break
-			}
-			if end := base + int(ends[0]); end >= start {
+			if end := base + int(ends[0]); end > start || !endsCRLF(text, end) {
 				if err := p.line(text, text[start:end]); err != nil {
 					return err
 				}
-				start, lines = nextLine(text, end), lines+1
+				lines++
 			}
-			ends = ends[1:]
+			// The last place in the batch is left for line to fill and deliver.
+			used, n := ordinaryLines(p.keys[p.n:MaxBatch-1], text[base:], ends)
+			p.n, start, lines, ends = p.n+n, base+int(ends[used-1])+1, lines+n, ends[used:]
 		}
 	}
 	if start < len(text) {
@@ -97,24 +93,28 @@ func (p *Parser) Lines(text []byte) error {
 	return err
 }
 
-// ordinaryLines fills keys with the lines from start on, as long as they are ordinary.
+// ordinaryLines fills keys with the lines between ends, as long as they need no closer look.
 // It makes no calls, so that its variables stay in registers.
-func ordinaryLines(keys [][]byte, text []byte, start, base int, ends []uint16) (used, n, next int) {
-	for ; used < len(ends) && n < len(keys); used++ {
-		end := base + int(ends[used])
-		if end < start {
-			continue // the LF of a CRLF
+func ordinaryLines(keys [][]byte, window []byte, ends []uint16) (used, n int) {
+	for used = 1; used < len(ends) && n < len(keys); used++ {
+		start, end := int(ends[used-1])+1, int(ends[used])
+		if start >= end {
+			if endsCRLF(window, end) {
+				continue
+			}
+			break
 		}
-		key := text[start:end]
-		if !ordinary(key) {
+		key := window[start:end]
+		if !ordinary(key) && !ordinaryUnicode(key) {
 			break
 		}
 		keys[n] = key
 		n++
-		start = nextLine(text, end)
 	}
-	return used, n, start
+	return used, n
 }
+
+func endsCRLF(text []byte, i int) bool { return i > 0 && text[i-1] == '\r' && text[i] == '\n' }
 
 // line takes any line.
 func (p *Parser) line(text, line []byte) error {
@@ -125,48 +125,6 @@ func (p *Parser) line(text, line []byte) error {
 		return nil
 	}
 	return p.add(text, line)
-}
-
-// nextLine returns the offset past the line end that begins at end.
-func nextLine(text []byte, end int) int {
-	if text[end] == '\r' && end+1 < len(text) && text[end+1] == '\n' {
-		return end + 2
-	}
-	return end + 1
-}
-
-// doubtful has bit 0 set for the bytes that can begin white space or a byte order mark
-// in UTF-8, and bit 1 for those that can end white space.
-var doubtful = func() (table [256]uint8) {
-	for _, space := range "\t\n\v\f\r \u0085\u00a0\u1680\u2000\u2001\u2002\u2003\u2004\u2005" +
-		"\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000" {
-		text := string(space)
-		table[text[0]] |= 1
-		table[text[len(text)-1]] |= 2
-	}
-	table[mark[0]] |= 1
-	return table
-}()
-
-// ordinary reports whether key is sure to need no closer look.
-func ordinary(key []byte) bool {
-	return len(key) > 0 && len(key) <= MaxLine && doubtful[key[0]]&1|doubtful[key[len(key)-1]]&2 == 0
-}
-
-// keep reports whether key is to be delivered, and counts what is odd about it.
-func (p *Parser) keep(key []byte) bool {
-	inner := bytes.TrimSpace(key)
-	if len(key) == 0 || p.Trim && len(inner) == 0 {
-		p.Empty++
-		return false
-	}
-	if !p.Trim && len(inner) < len(key) {
-		p.Spaced++
-	}
-	if hasPrefix(key, mark) {
-		p.Marked++
-	}
-	return true
 }
 
 func (p *Parser) add(text, key []byte) error {

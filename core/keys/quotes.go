@@ -28,7 +28,7 @@ func (t *table) separators(base int) (ends, delimiters []uint16, stray int) {
 			stray = min(stray, base+64*i+bits.TrailingZeros64(misplaced))
 		}
 		for quoted := endBits[i] & inside; quoted != 0; quoted &= quoted - 1 {
-			if at := base + 64*i + bits.TrailingZeros64(quoted); nextLine(t.text, at) == at+1 {
+			if !endsCRLF(t.text, base+64*i+bits.TrailingZeros64(quoted)) {
 				t.lines++
 			}
 		}

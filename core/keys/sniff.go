@@ -69,6 +69,8 @@ func identify(head []byte) string {
 		return "compressed with bzip2" + unpack
 	case len(head) > 257 && hasPrefix(head[257:], "ustar") && head[99] == 0:
 		return "a tar archive" + unpack
+	case bytes.IndexByte(head, 0) < 0:
+		return "" // all that follow have NULs
 	case isUTF16(head, 0) || isUTF16(head, 1):
 		return "UTF-16 without a byte order mark" + resave
 	case len(head) >= 14 && head[0] <= 1 && head[2] == 0, bytes.Contains(line, []byte{0, 0}):

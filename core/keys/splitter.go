@@ -5,6 +5,7 @@ package keys
 type Splitter struct {
 	parser  Parser
 	cutter  Cutter
+	room    []byte // for the cutter
 	head    []byte // the start of the file, until there is enough to sniff
 	sniffed bool
 	err     error
@@ -51,7 +52,7 @@ func (s *Splitter) begin() {
 }
 
 func (s *Splitter) split(chunk []byte) {
-	first, others := s.cutter.Cut(chunk)
+	first, others := s.cutter.Cut(chunk, &s.room)
 	s.parse(first)
 	s.parse(others)
 }

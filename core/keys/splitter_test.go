@@ -112,7 +112,7 @@ func TestManyBatchesInChunksOfAnySize(t *testing.T) {
 func TestEveryKindOfSpaceIsNoticed(t *testing.T) {
 	for r := range unicode.MaxRune {
 		if unicode.IsSpace(r) {
-			checkSplitter(t, fmt.Sprintf("%[1]ca\nb%[1]c\n%[1]c\n", r), 100, false)
+			checkSplitter(t, fmt.Sprintf("first\n%[1]ca\nb%[1]c\n%[1]c\nキー語\n\ufeffc\n", r), 100, false)
 		}
 	}
 }
