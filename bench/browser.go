@@ -90,11 +90,11 @@ func inTab(name string, keys shape, n int, work task) side {
 		func() facts { return ask[facts]("inspect", work) }}
 }
 
-func inBothLibraries(operation string) func() []figure {
+func inBothLibraries(operation string, keys shape) func() []figure {
 	return on(1, func() []side {
 		return []side{
-			inTab("Umbel", short, 1e6, task{Operation: operation}),
-			inTab("bloomfilter", short, 1e6, task{Operation: operation, Peer: true}),
+			inTab("Umbel", keys, 1e6, task{Operation: operation}),
+			inTab("bloomfilter", keys, 1e6, task{Operation: operation, Peer: true}),
 		}
 	})
 }

@@ -39,7 +39,7 @@ func guavaBuilds() []side {
 	java.Stderr = os.Stderr
 	requests, replies := must(java.StdinPipe()), must(java.StdoutPipe())
 	start(java)
-	return []side{ours, {"Guava, 2 threads and putAll", l.n, func() (took time.Duration) {
+	return []side{reusing(ours), {"Guava, 2 threads and putAll", l.n, func() (took time.Duration) {
 		must(fmt.Fprintln(requests))
 		must(fmt.Fscanln(replies, &took))
 		return took

@@ -62,6 +62,17 @@ func timed(work func()) time.Duration {
 	return time.Since(start)
 }
 
+// reusing collects garbage before each run, so that a side that allocates gets
+// memory that the process has used before, as it would in a program that keeps running.
+func reusing(s side) side {
+	run := s.run
+	s.run = func() time.Duration {
+		runtime.GC()
+		return run()
+	}
+	return s
+}
+
 // Each side gets one sample a round. A row that has used up rowTime stops early.
 const (
 	fewRounds, manyRounds = 3, 11
@@ -86,15 +97,17 @@ func interleave(threads int, sides []side) []figure {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 
+	// The first runs warm caches and compilers. Beside a slow side, a fast one has time for more runs.
+	least := sampleTime
 	for _, s := range sides {
-		s.run() // warms caches and compilers
+		least = max(least, s.run()/10)
 	}
 	samples := make([][]float64, len(sides))
 	start := time.Now()
 	for round := range manyRounds {
 		for turn := range sides {
 			i := (round + turn) % len(sides)
-			samples[i] = append(samples[i], sides[i].sample())
+			samples[i] = append(samples[i], sides[i].sample(least))
 		}
 		if *quick || round+1 >= fewRounds && time.Since(start) > rowTime {
 			break
@@ -111,10 +124,10 @@ func interleave(threads int, sides []side) []figure {
 	return figures
 }
 
-// sample returns the nanoseconds for one unit of work, over as many runs as fill sampleTime.
-func (s side) sample() float64 {
+// sample returns the nanoseconds for one unit of work, over as many runs as fill the least time.
+func (s side) sample(least time.Duration) float64 {
 	spent, runs := s.run(), 1
-	for ; spent < sampleTime && !*quick; runs++ {
+	for ; spent < least && !*quick; runs++ {
 		spent += s.run()
 	}
 	return float64(spent) / float64(runs) / float64(s.work)

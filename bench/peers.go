@@ -54,13 +54,14 @@ func peerRows() []row {
 			{"JVM: build in Guava's format, 10M UUID keys, 2 threads", 0, 4, perKey, on(2, guavaBuilds)},
 			{sparkRow, 0.35, 2, perRun, sparkJobs},
 
-			{"Chromium: add a file of 1M keys", 8, 12, perKey, inBothLibraries("add file")},
-			{"Chromium: add an array of strings", 3, 4, perKey, inBothLibraries("add array")},
-			{"Chromium: check an array of strings", 3, 4, perKey, inBothLibraries("check array")},
-			{"Chromium: single add", 1.5, 2.5, perKey, inBothLibraries("add singly")},
-			{"Chromium: single check", 1.5, 2.5, perKey, inBothLibraries("check singly")},
-			{"Chromium: popcount", 7, 15, perByte, inBothLibraries("popcount")},
-			{"Chromium: union in place", 3, 5, perByte, inBothLibraries("union in place")},
+			{"Chromium: add a file of 1M 16-byte keys", 8, 12, perKey, inBothLibraries("add file", short)},
+			{"Chromium: add a file of 1M UUIDs", 8, 12, perKey, inBothLibraries("add file", uuids)},
+			{"Chromium: add an array of strings", 3, 4, perKey, inBothLibraries("add array", short)},
+			{"Chromium: check an array of strings", 3, 4, perKey, inBothLibraries("check array", short)},
+			{"Chromium: single add", 1.5, 2.5, perKey, inBothLibraries("add singly", short)},
+			{"Chromium: single check", 1.5, 2.5, perKey, inBothLibraries("check singly", short)},
+			{"Chromium: popcount", 7, 15, perByte, inBothLibraries("popcount", short)},
+			{"Chromium: union in place", 3, 5, perByte, inBothLibraries("union in place", short)},
 		},
 	)
 }

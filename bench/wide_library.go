@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"runtime"
 	"strings"
 	"time"
 
@@ -106,17 +105,6 @@ func making[T any](work int, operation func() T, right func(T) bool) side {
 		}
 		return facts{}
 	}}
-}
-
-// reusing collects garbage before each run, so that a side that allocates gets
-// memory that the process has used before, as it would in a program that keeps running.
-func reusing(s side) side {
-	run := s.run
-	s.run = func() time.Duration {
-		runtime.GC()
-		return run()
-	}
-	return s
 }
 
 func addingNumbers() side {

@@ -14,7 +14,7 @@ class Peer extends BloomFilter {
 
   hasAll(keys) {
     const found = new Uint8Array(keys.length);
-    for (let i = 0; i < keys.length; i++) found[i] = this.test(keys[i]) ? 1 : 0;
+    for (let i = 0; i < keys.length; i++) found[i] = +this.test(keys[i]);
     return found;
   }
 
@@ -52,12 +52,13 @@ function once(key, make) {
   return memory.get(name);
 }
 
+// The trip through JSON turns slices of one long string into strings of their own, side by side in memory.
+const linesOf = (file) => JSON.parse(JSON.stringify(new TextDecoder().decode(file).trimEnd().split("\n")));
+
 function readKeys(name) {
   return once(name, async () => {
     const file = new Uint8Array(await (await fetch(`keys/${name}`)).arrayBuffer());
-    // The trip through JSON turns slices of one long string into strings of their own.
-    const keys = JSON.parse(JSON.stringify(new TextDecoder().decode(file).trimEnd().split("\n")));
-    return { file, keys };
+    return { file, keys: linesOf(file) };
   });
 }
 
@@ -98,8 +99,9 @@ function adding(b, run) {
 
 function checking(b, run) {
   const test = (found) => {
-    const members = new Set(b.members.keys);
-    expect(b.blend.keys.filter((key, i) => members.has(key) && !found[i]).length, 0, "members missed");
+    // On copies: the timed strings were twice as slow to read once a Set had been asked about them.
+    const members = new Set(linesOf(b.members.file));
+    expect(linesOf(b.blend.file).filter((key, i) => members.has(key) && !found[i]).length, 0, "members missed");
     expect(found.includes(0), true, "a stranger refused");
   };
   return { work: b.n, start: () => b.full, run, test };
@@ -145,7 +147,7 @@ const operations = {
       : checking(b, (filter) => {
           const { keys } = b.blend;
           const found = new Uint8Array(keys.length);
-          for (let i = 0; i < keys.length; i++) found[i] = filter.has(keys[i]) ? 1 : 0;
+          for (let i = 0; i < keys.length; i++) found[i] = +filter.has(keys[i]);
           return found;
         }),
   popcount: (b) => overWords(b, popCount, Number),
