@@ -2,13 +2,84 @@
 
 UMBEL := dist/umbel
 TOOLS := $(CURDIR)/.tools
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
 
-.PHONY: help build
+LINT_VERSION := v2.15.0
+LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+# The packages that run anywhere, a browser included.
+PORTABLE := ./core ./core/command ./core/format ./core/internal/... ./core/keys ./core/units
+WASM_EXEC = $(shell go env GOROOT)/lib/wasm/go_js_wasm_exec
+FUZZTIME := 10m
+
+.PHONY: help build run test test-all test-go test-race test-wasm test-cross test-arch test-system test-dist lint-go fuzz dist
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## /{printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 build: ## Build the CLI as dist/umbel
-	CGO_ENABLED=0 go build -trimpath -o $(UMBEL) ./cmd/umbel
+	CGO_ENABLED=0 go build -trimpath -ldflags '-X main.version=$(VERSION)' -o $(UMBEL) ./cmd/umbel
 
--include web/web.mk cmd/umbel-spark/spark.mk bench/bench.mk
+run: build web ## Build everything, run the worked example, and serve the playground
+	@echo; $(UMBEL) run core/command/testdata/lessons/worked-example.in | \
+		paste core/command/testdata/lessons/worked-example.in - | expand -t 20; echo
+	@$(MAKE) --no-print-directory -o web serve
+
+test: ## Run the tests and linters of the library, the CLI and the playground
+	@scripts/groups test-go test-race test-wasm test-cross lint-go lint-web lint-python test-web
+
+test-all: test ## Also run other architectures, Guava, Spark, docs sites, packages and benchmarks
+	@scripts/groups test-arch test-system test-spark test-sites test-dist bench-quick
+
+test-go:
+	go test ./...
+	go test -short -tags purego ./core/...
+
+test-race:
+	@if scripts/need "the race detector" cc:gcc; then set -x; CGO_ENABLED=1 go test -short -race ./...; fi
+
+# Go's WebAssembly runner has little room for environment variables.
+test-wasm:
+	@if scripts/need "Go tests under GOOS=js" node:nodejs; then set -x; \
+		GOOS=js GOARCH=wasm go test -short -exec "env -i 'PATH=$$PATH' $(WASM_EXEC)" $(PORTABLE) ./wasm/...; \
+	fi
+
+test-cross:
+	GOOS=darwin GOARCH=arm64 go build -o /dev/null ./cmd/umbel
+	GOOS=windows GOARCH=amd64 go build -o /dev/null ./cmd/umbel
+
+# An amd64 kernel runs 386 programs itself, and qemu-i386 crashes on the signals that Go preempts with.
+test-arch: ## Run the library's tests on arm64, s390x and 386
+	@if scripts/need "other architectures" qemu-aarch64:qemu-user; then set -ex; \
+		GOARCH=arm64 go test -short -exec qemu-aarch64 $(PORTABLE); \
+		GOARCH=s390x go test -short -exec qemu-s390x $(PORTABLE) ./core/bulk; \
+		GOARCH=386 go test -short $(PORTABLE) ./core/bulk; \
+	fi
+
+test-system: ## Merge a real word list and real Guava's files, and kill 200 jobs
+	@if scripts/need "Guava and the word list" javac:default-jdk-headless /usr/share/java/guava.jar:libguava-java \
+		/usr/share/dict/american-english-insane:wamerican-insane; then set -x; go test -tags system ./cmd/umbel; fi
+
+test-dist: dist ## Use the archive, `go install` and the Go module from outside the checkout
+	scripts/test-dist $(VERSION)
+
+lint-go: $(LINT)
+	$(LINT) run --build-tags system,sampling ./...
+	GOOS=js GOARCH=wasm $(LINT) run ./wasm/...
+	cd web && $(LINT) run ./build ./serve
+	cd bench && $(LINT) run .
+
+$(LINT):
+	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+fuzz: ## Fuzz each parser for FUZZTIME=10m
+	@set -e; for package in $$(go list ./core/...); do for target in $$(go test -list '^Fuzz' $$package | grep ^Fuzz); do \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) $$package; \
+	done; done
+
+dist: web ## Build the archives, the web bundle and the npm package, with checksums, in dist/release
+	go run ./scripts/release notices
+	$(MAKE) --no-print-directory -o web npm-package
+	go run ./scripts/release archives $(VERSION)
+
+include web/web.mk cmd/umbel-spark/spark.mk bench/bench.mk
