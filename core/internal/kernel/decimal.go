@@ -1,8 +1,8 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // ParseDecimal is strconv.ParseUint in base 10, eight digits at a time and without allocating.
@@ -20,7 +20,7 @@ func ParseDecimal(digits []byte) (n uint64, ok bool) {
 	var faults uint64
 	// The first run takes the odd digits, shifted so that zeros stand before them.
 	for run := (len(digits)-1)%8 + 1; len(digits) >= 8; digits, run = digits[run:], 8 {
-		v := (binary.LittleEndian.Uint64(digits) ^ '0'*each) << (uint(64-8*run) % 64)
+		v := (load64(unsafe.Pointer((*[8]byte)(digits))) ^ '0'*each) << (uint(64-8*run) % 64)
 		faults |= (v | (v + 6*each)) & (0xf0 * each)
 		// Neighbouring digits are joined into twos, fours and then all eight.
 		v = (v*10 + v>>8) & 0x00ff00ff00ff00ff

@@ -1,8 +1,8 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"math/bits"
+	"unsafe"
 )
 
 // ScanWindow is the most text that one scan takes: little enough to be in the
@@ -47,16 +47,16 @@ func matchPlain(dst []uint64, text []byte, a, b byte) {
 	x, y := uint64(a)*eachByte, uint64(b)*eachByte
 	for i := range dst {
 		run := (*[scanRun]byte)(text[i*scanRun:])
-		dst[i] = either(run[0:], x, y) | either(run[8:], x, y)<<8 |
-			either(run[16:], x, y)<<16 | either(run[24:], x, y)<<24 |
-			either(run[32:], x, y)<<32 | either(run[40:], x, y)<<40 |
-			either(run[48:], x, y)<<48 | either(run[56:], x, y)<<56
+		dst[i] = either(&run[0], x, y) | either(&run[8], x, y)<<8 |
+			either(&run[16], x, y)<<16 | either(&run[24], x, y)<<24 |
+			either(&run[32], x, y)<<32 | either(&run[40], x, y)<<40 |
+			either(&run[48], x, y)<<48 | either(&run[56], x, y)<<56
 	}
 }
 
-// either sets bit i if byte i of the first eight is the ASCII character that fills x or y.
-func either(text []byte, x, y uint64) uint64 {
-	w := binary.LittleEndian.Uint64(text)
+// either sets bit i if byte i of the eight from first on is the ASCII character that fills x or y.
+func either(first *byte, x, y uint64) uint64 {
+	w := load64(unsafe.Pointer(first))
 	// Adding 0x7f carries into a byte's top bit unless the byte is zero.
 	differs := ((w&lowBits^x)+lowBits)&((w&lowBits^y)+lowBits) | w
 	// The product gathers the eight top bits in its highest byte.

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"unsafe"
 
@@ -118,8 +117,7 @@ func (x *XXH3) short(ends, n uint64) uint64 {
 
 // mix folds the 16 bytes at p with words i and i+1 of the secret.
 func (x *XXH3) mix(p unsafe.Pointer, i int) uint64 {
-	b := (*[16]byte)(p)
-	hi, lo := bits.Mul64(binary.LittleEndian.Uint64(b[:8])^x.secret[i], binary.LittleEndian.Uint64(b[8:])^x.secret[i+1])
+	hi, lo := bits.Mul64(load64(p)^x.secret[i], load64(unsafe.Add(p, 8))^x.secret[i+1])
 	return hi ^ lo
 }
 
@@ -132,6 +130,3 @@ func mulFold(a, b uint64) uint64 {
 	hi, lo := bits.Mul64(a, b)
 	return hi ^ lo
 }
-
-func load64(p unsafe.Pointer) uint64 { return binary.LittleEndian.Uint64((*[8]byte)(p)[:]) }
-func load32(p unsafe.Pointer) uint64 { return uint64(binary.LittleEndian.Uint32((*[4]byte)(p)[:])) }
