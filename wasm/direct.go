@@ -18,9 +18,10 @@ const batchKeys = 2048
 
 // JavaScript writes the arguments of direct calls here, and reads their answers.
 var shared struct {
-	text  [512 << 10]byte
-	ints  [batchKeys]uint32
-	found [batchKeys]bool
+	text    [512 << 10]byte
+	ints    [batchKeys]uint32
+	numbers [batchKeys]uint64
+	found   [batchKeys]bool
 }
 
 var foundBytes = (*[batchKeys]byte)(unsafe.Pointer(&shared.found))
@@ -28,9 +29,10 @@ var foundBytes = (*[batchKeys]byte)(unsafe.Pointer(&shared.found))
 // start sets the memory budget, and says where shared is.
 func start(args []js.Value) (any, error) {
 	return object{
-		"text":  array{unsafe.Pointer(&shared.text), len(shared.text)},
-		"ints":  array{unsafe.Pointer(&shared.ints), len(shared.ints)},
-		"found": array{unsafe.Pointer(&shared.found), len(shared.found)},
+		"text":    array{unsafe.Pointer(&shared.text), len(shared.text)},
+		"ints":    array{unsafe.Pointer(&shared.ints), len(shared.ints)},
+		"numbers": array{unsafe.Pointer(&shared.numbers), len(shared.numbers)},
+		"found":   array{unsafe.Pointer(&shared.found), len(shared.found)},
 	}, memory.set(args[0].String())
 }
 
@@ -76,11 +78,12 @@ func has(id, size uint32) int32 {
 	return status(f.Has(shared.text[:size]))
 }
 
-// The forms of a batch. One byte lies between its keys in shared.text.
+// The forms of a batch. In shared.text, one byte lies between its keys.
 const (
-	asciiForm  = iota // text; shared.ints counts bytes
-	utf8Form          // text; shared.ints counts the UTF-16 code units that JavaScript had
-	binaryForm        // keys that are already encoded; shared.ints counts bytes
+	asciiForm   = iota // text; shared.ints counts bytes
+	utf8Form           // text; shared.ints counts the UTF-16 code units that JavaScript had
+	binaryForm         // keys that are already encoded; shared.ints counts bytes
+	integerForm        // the keys are in shared.numbers
 )
 
 var batchRoom [batchKeys][]byte
@@ -92,7 +95,12 @@ func batch(id, count, form uint32, add bool) int32 {
 		return status(false, errReleased)
 	}
 	sizes, keys := shared.ints[:count], batchRoom[:count]
-	if form == utf8Form {
+	switch {
+	case form == integerForm && add:
+		return status(false, f.AddUint64s(shared.numbers[:count]))
+	case form == integerForm:
+		return status(false, f.HasUint64s(shared.numbers[:count], shared.found[:]))
+	case form == utf8Form:
 		unitsToBytes(sizes, shared.text[:])
 	}
 	var at uint32

@@ -54,7 +54,7 @@ func draw(names []string, get func(string) *core.Filter, focus js.Value) object 
 func row(r picture.Row) object {
 	return object{
 		"name": r.Name, "formula": r.Formula, "info": figures(r.Stats), "size": units.Size(r.Stats.Bytes()),
-		"scale": r.Scale, "refusal": r.Refusal,
+		"scale": r.Scale, "block": r.Block, "refusal": r.Refusal,
 		"columns": arrayOf(r.Columns, func(c picture.Column) array { return arrayOf(c[:], same) }),
 		"probes": arrayOf(r.Probes, func(p picture.Probe) object {
 			return object{"position": p.Position, "column": p.Column, "set": p.Set}

@@ -37,6 +37,8 @@ func (b *bitset) word(i uint64) uint64 {
 	return word
 }
 
+func (b *bitset) bit(position uint64) byte { return byte(b.word(position/64) >> (position % 64) & 1) }
+
 func (b *bitset) equals(f *core.Filter) bool {
 	if f.Spec().Params != b.Params || f.Spec().Intersection != b.Intersection {
 		return false

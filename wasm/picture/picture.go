@@ -5,7 +5,7 @@ package picture
 import (
 	"errors"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/umbel/umbel/core"
 )
@@ -59,7 +59,7 @@ func Draw(names []string, get func(name string) *core.Filter, asked []string, ke
 			if operator == "AND" && name == "" && len(sources) > 2 {
 				continue // many filters are shards, and what they all share is noise
 			}
-			p.Rows = append(p.Rows, newRow(name, strings.Join(p.Sources, " "+operator+" "), result, sources, key))
+			p.Rows = append(p.Rows, newRow(name, formula(operator, p.Sources), result, sources, key))
 		}
 		if len(sources) == 2 {
 			c := spec.Compare(p.Rows[0].Stats.SetBits, p.Rows[1].Stats.SetBits, p.Rows[2].Stats.SetBits)
@@ -76,6 +76,13 @@ func Draw(names []string, get func(name string) *core.Filter, asked []string, ke
 		p.Rows = append(p.Rows, newRow(name, "", stored(f), origins, key))
 	}
 	return p
+}
+
+func formula(operator string, names []string) string {
+	if len(names) > 2 {
+		return operator + " of " + strconv.Itoa(len(names))
+	}
+	return names[0] + " " + operator + " " + names[1]
 }
 
 func merge(names []string, filters []*core.Filter) (spec core.Spec, mismatch string) {

@@ -13,6 +13,7 @@ type Row struct {
 	Scale         string // what a column is: one of the "bits", one of 64 "parts", or one of 64 equal "ranges"
 	Columns       []Column
 	Probes        []Probe // the bits of the key
+	Block         string  // in the line layout, the bits of the key's block, as 0 and 1
 	Refusal       string  // why the filter cannot read the key
 }
 
@@ -54,7 +55,15 @@ func newRow(name, formula string, b bitset, origins []*core.Filter, key string) 
 	}
 	for _, position := range positions {
 		after, _ := slices.BinarySearch(edges, position+1)
-		r.Probes = append(r.Probes, Probe{position, after - 1, b.word(position/64)>>(position%64)&1 == 1})
+		r.Probes = append(r.Probes, Probe{position, after - 1, b.bit(position) == 1})
+	}
+	if b.Layout == core.Line && err == nil {
+		digits := make([]byte, b.M/b.Blocks())
+		first := positions[0] - positions[0]%uint64(len(digits))
+		for i := range digits {
+			digits[i] = '0' + b.bit(first+uint64(i))
+		}
+		r.Block = string(digits)
 	}
 	return r
 }

@@ -13,7 +13,10 @@ interface Direct {
 /** Views of the memory through which keys go in and answers come out. */
 export interface Shared {
   text: Uint8Array;
+  /** The start of `text`, four bytes at a time. */
+  quads: Int32Array;
   ints: Uint32Array;
+  numbers: BigInt64Array;
   found: Uint8Array;
 }
 
@@ -25,7 +28,7 @@ export class Host {
   #direct: Direct | undefined;
   #calls: Calls = {};
   #memory!: WebAssembly.Memory;
-  #spans!: Record<keyof Shared, Span>;
+  #spans!: Record<Exclude<keyof Shared, "quads">, Span>;
   #shared!: Shared;
   #death: UmbelError | undefined;
 
@@ -107,7 +110,9 @@ export class Host {
     const { buffer } = this.#memory;
     return {
       text: new Uint8Array(buffer, ...this.#spans.text),
+      quads: new Int32Array(buffer, this.#spans.text[0], 1024),
       ints: new Uint32Array(buffer, ...this.#spans.ints),
+      numbers: new BigInt64Array(buffer, ...this.#spans.numbers),
       found: new Uint8Array(buffer, ...this.#spans.found),
     };
   }

@@ -2,13 +2,14 @@
 
 import { UmbelError } from "./errors.js";
 import type { Handle } from "./handle.js";
+import type { Shared } from "./host.js";
 import { asBytes, encoder, typeName, wrongType } from "./input.js";
 import type { Key } from "./types.js";
 
 /** What the lengths of a batch count; see wasm/direct.go. */
-const Form = { ascii: 0, utf8: 1, binary: 2 } as const;
+const Form = { ascii: 0, utf8: 1, binary: 2, integers: 3 } as const;
 
-/** A loop copies ASCII keys up to this length faster than a call to the encoder. */
+/** A call to the encoder takes as long as a loop over so many characters. */
 const SHORT = 64;
 /** The most bytes that UTF-8 takes for one UTF-16 code unit. */
 const WIDEST = 3;
@@ -20,9 +21,14 @@ export function probeOne(filter: Handle, integers: boolean, key: Key, add: boole
     key = decimal(key, integers, index);
   }
   const { host } = filter;
-  const { text } = host.shared;
+  const { text, quads } = host.shared;
   if (key.length * WIDEST > text.length) return filter.call("longKey", encoder.encode(key), false, add, index);
-  const size = copyAscii(key, text) ? key.length : encoder.encodeInto(key, text).written;
+  const size =
+    key.length > SHORT
+      ? encoder.encodeInto(key, text).written
+      : writeAscii(key, quads)
+        ? key.length
+        : writeShort(key, text);
   let result: number;
   try {
     result = add ? host.direct.add(filter.id, size) : host.direct.has(filter.id, size);
@@ -33,15 +39,43 @@ export function probeOne(filter: Handle, integers: boolean, key: Key, add: boole
   return result === 1;
 }
 
-function copyAscii(key: string, text: Uint8Array): boolean {
-  if (key.length > SHORT) return false;
+/** Writes a key four characters at a time, and returns whether they were all ASCII. */
+function writeAscii(key: string, quads: Int32Array): boolean {
   let all = 0;
-  for (let i = 0; i < key.length; i++) {
-    const unit = key.charCodeAt(i);
-    text[i] = unit;
+  let i = 0;
+  for (; i + 4 <= key.length; i += 4) {
+    const a = key.charCodeAt(i);
+    const b = key.charCodeAt(i + 1);
+    const c = key.charCodeAt(i + 2);
+    const d = key.charCodeAt(i + 3);
+    quads[i >> 2] = a | (b << 8) | (c << 16) | (d << 24);
+    all |= a | b | c | d;
+  }
+  let rest = 0;
+  for (let j = key.length - 1; j >= i; j--) {
+    const unit = key.charCodeAt(j);
+    rest = (rest << 8) | unit;
     all |= unit;
   }
+  quads[i >> 2] = rest;
   return all < 0x80;
+}
+
+/** Writes a key as UTF-8, and returns its size. Surrogates are left to the encoder. */
+function writeShort(key: string, text: Uint8Array): number {
+  let size = 0;
+  for (let i = 0; i < key.length; i++) {
+    const unit = key.charCodeAt(i);
+    if (unit < 0x80) {
+      text[size++] = unit;
+      continue;
+    }
+    if (unit >> 11 === 0xd800 >> 11) return encoder.encodeInto(key, text).written;
+    if (unit >= 0x800) text[size++] = 0xe0 | (unit >> 12);
+    text[size++] = (unit < 0x800 ? 0xc0 : 0x80) | ((unit >> 6) & 0x3f);
+    text[size++] = 0x80 | (unit & 0x3f);
+  }
+  return size;
 }
 
 function decimal(key: unknown, integers: boolean, index: number): string {
@@ -73,33 +107,56 @@ function probeBatch(filter: Handle, count: number, form: number, add: boolean, f
   if (result < 0) host.fail(first);
 }
 
-/** Returns the keys as an array, and refuses one string, whose characters would pass for keys. */
+/** Returns the keys as an array, and refuses one key whose characters or bytes would pass for keys. */
 export function asKeys(keys: Iterable<Key>): readonly Key[] {
-  if (Array.isArray(keys)) return keys;
   if (typeof keys === "string" || keys instanceof Uint8Array || !keys?.[Symbol.iterator]) {
     throw wrongType("an array or other iterable of keys", keys);
   }
-  return Array.from(keys);
+  return Array.isArray(keys) || ArrayBuffer.isView(keys) ? (keys as readonly Key[]) : Array.from(keys);
 }
 
-/** Checks the keys into `found`, or adds them if there is none. Runs of strings go in one call. */
+/** Checks the keys into `found`, or adds them if there is none. A run of strings or integers takes one call. */
 export function probeAll(filter: Handle, integers: boolean, keys: readonly Key[], found?: Uint8Array): void {
   for (let from = 0; from < keys.length; ) {
-    const { text, ints } = filter.host.shared;
-    const count = measureStrings(keys, from, ints, text.length / WIDEST);
-    if (count === 0) {
+    const { shared } = filter.host;
+    const [count, form] =
+      integers && typeof keys[from] !== "string" ? writeIntegers(keys, from, shared) : writeStrings(keys, from, shared);
+    if (count > 0) {
+      probeBatch(filter, count, form, !found, from);
+      found?.set(filter.host.shared.found.subarray(0, count), from);
+    } else {
       const maybe = probeOne(filter, integers, keys[from] as Key, !found, from);
       if (found) found[from] = Number(maybe);
-      from++;
-      continue;
     }
-    // The separator keeps the halves of a surrogate pair in two keys apart.
-    const joined = keys.slice(from, from + count).join("\n");
-    const { written } = encoder.encodeInto(joined, text);
-    probeBatch(filter, count, written === joined.length ? Form.ascii : Form.utf8, !found, from);
-    found?.set(filter.host.shared.found.subarray(0, count), from);
-    from += count;
+    from += count || 1;
   }
+}
+
+type Run = [count: number, form: number];
+
+/** Writes the integers that start at `from`, as long as they are signed 64-bit ones. */
+function writeIntegers(keys: readonly Key[], from: number, { numbers }: Shared): Run {
+  const most = Math.min(numbers.length, keys.length - from);
+  const halves = new Int32Array(numbers.buffer, numbers.byteOffset, 2 * most);
+  for (let i = 0; i < most; i++) {
+    const key = keys[from + i];
+    if (typeof key === "bigint") {
+      numbers[i] = key;
+      if (numbers[i] !== key) return [i, Form.integers];
+    } else if (typeof key === "number" && Number.isSafeInteger(key)) {
+      halves[2 * i] = key;
+      halves[2 * i + 1] = Math.floor(key / 2 ** 32);
+    } else return [i, Form.integers];
+  }
+  return [most, Form.integers];
+}
+
+function writeStrings(keys: readonly Key[], from: number, { text, ints }: Shared): Run {
+  const count = measureStrings(keys, from, ints, text.length / WIDEST);
+  if (count === 0) return [0, Form.ascii];
+  // The separator keeps the halves of a surrogate pair in two keys apart.
+  const joined = keys.slice(from, from + count).join("\n");
+  return [count, encoder.encodeInto(joined, text).written === joined.length ? Form.ascii : Form.utf8];
 }
 
 /** Writes the lengths of the strings that start at `from`, as many as fit, and returns how many. */

@@ -95,6 +95,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
       FILL b user- 5001 15000
       UNION u a b
       INTERSECT i a b
+      CHECK a user-1
       CHECK i user-7000
       ESTIMATE a
       ESTIMATE b
@@ -121,6 +122,7 @@ export const EXAMPLES: [Example, ...Example[]] = [
       FILL alone id- 1 30000
       POPCOUNT all
       POPCOUNT alone
+      CHECK all id-1
       CHECK all id-12345`),
   },
   {

@@ -1,4 +1,5 @@
 import type { Focus, Scene } from "../worker/figures.js";
+import { blockView } from "./block.js";
 import { button, type Child, fill, h, verbatim } from "./dom.js";
 import { counted } from "./format.js";
 import { ORIGINS, rowView } from "./row.js";
@@ -54,7 +55,10 @@ export class Picture {
       this.#key.value = key;
       this.#refresh();
     };
-    fill(this.#suggestions, ...keys.map((key) => button(key, () => choose(key), { "aria-label": `Look up ${key}` })));
+    fill(
+      this.#suggestions,
+      ...(keys.length > 1 ? keys : []).map((key) => button(key, () => choose(key), { "aria-label": `Look up ${key}` })),
+    );
   }
 
   hide(): void {
@@ -68,6 +72,7 @@ export class Picture {
       this.#rows,
       rows[0] && rulerView(rows[0]),
       ...rows.map((row, i) => rowView(row, i < sources.length ? i : -1)),
+      rows.length === 1 && rows[0] && blockView(rows[0]),
       scene.mismatch && h("p", { class: "note" }, `There is no OR and no AND of these, because ${scene.mismatch}.`),
       scene.hidden > 0 && h("p", { class: "note" }, `${counted(scene.hidden, "more filter")} not shown.`),
     );
@@ -98,7 +103,8 @@ export class Picture {
   }
 }
 
-function legend({ rows, sources }: Scene): Child[] {
+function legend({ rows, sources, mismatch }: Scene): Child[] {
+  if (sources.length < 2 || mismatch) return [];
   const [a, b, c] = sources.map((name) => `from ${name}`);
   const labels = [a, b, c, c ? "from several" : "from both", "from elsewhere"];
   return labels.map(

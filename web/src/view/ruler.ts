@@ -14,7 +14,8 @@ export function rulerView({ columns, probes, scale, info }: Row): HTMLElement {
 
   let labels: HTMLElement[];
   if (columns.length <= MOST_DIGITS) {
-    labels = columns.map((_, i) => h("span", { class: probed.has(i) && "probed" }, String(i)));
+    const numbered = (i: number): boolean => columns.length <= MOST_DIGITS / 2 || probed.has(i);
+    labels = columns.map((_, i) => h("span", { class: probed.has(i) && "probed" }, numbered(i) && String(i)));
   } else if (scale === "parts" && probes[0]) {
     const { column } = probes[0];
     labels = [styled(h("span", { class: "probed pin" }, `part ${column}`), "--at", centre(column))];
@@ -26,6 +27,6 @@ export function rulerView({ columns, probes, scale, info }: Row): HTMLElement {
     "div",
     { class: "ruler", "aria-hidden": "true" },
     svg("svg", { viewBox: "0 0 100 10", preserveAspectRatio: "none" }, ...stalks),
-    h("div", { class: columns.length > MOST_DIGITS / 2 && "crowded" }, ...labels),
+    h("div", {}, ...labels),
   );
 }

@@ -1,11 +1,13 @@
 import type { Overlap } from "../api/types.js";
-import { h, svg } from "./dom.js";
+import { type Child, h, svg } from "./dom.js";
 import { count, percent } from "./format.js";
 
 const [WIDTH, HEIGHT, RADIUS] = [200, 100, 46];
 
+let diagrams = 0;
+
 /** Draws two sets as circles whose areas, and shared area, are to scale. */
-export function vennView([nameA, nameB]: string[], estimates: Overlap): HTMLElement {
+export function vennView([nameA = "", nameB = ""]: string[], estimates: Overlap): HTMLElement {
   const { a, b, union, overlap, jaccard } = estimates;
   if (union === Number.POSITIVE_INFINITY) {
     return h("p", { class: "note" }, `${nameA} OR ${nameB} is full, so their overlap cannot be estimated.`);
@@ -14,31 +16,33 @@ export function vennView([nameA, nameB]: string[], estimates: Overlap): HTMLElem
   const [r, s] = [RADIUS * Math.sqrt(a / most), RADIUS * Math.sqrt(b / most)];
   const apart = distance(r, s, (Math.PI * RADIUS ** 2 * overlap) / most);
   const x = (WIDTH - apart + r - s) / 2;
-  const circles = [
+  const hatch = `umbel-hatch-${++diagrams}`;
+  const circleB = { cx: x + apart, cy: HEIGHT / 2, r: s };
+  const tile = { id: hatch, width: 5, height: 5, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)" };
+  const shapes = [
+    svg("pattern", tile, svg("path", { d: "M2 0V5" })),
     svg("circle", { class: "a", cx: x, cy: HEIGHT / 2, r }),
-    svg("circle", { class: "b", cx: x + apart, cy: HEIGHT / 2, r: s }),
+    svg("circle", { class: "b", ...circleB }),
+    svg("circle", { fill: `url(#${hatch})`, ...circleB }),
+    lens(x, r, s, apart),
   ];
-  const term = (value: number, name: string): HTMLElement =>
-    h("span", {}, h("b", {}, count(value)), " ", h("small", {}, name));
+
+  // Each figure is rounded on its own, so small ones would not seem to add up.
+  const adds = Math.abs(a + b - union - overlap) <= overlap / 100;
+  const term = (sign: string, value: number, name: string): Child[] => [
+    adds && sign,
+    h("span", {}, h("b", {}, count(value)), " ", h("small", {}, `in ${name} `)),
+  ];
+  const terms = [term("", a, nameA), term("+", b, nameB), term("−", union, "either"), term("≈", overlap, "both")];
   return h(
     "figure",
     { class: "venn" },
-    svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" }, ...circles, lens(x, r, s, apart)),
+    svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": "true" }, ...shapes),
     h(
       "figcaption",
       {},
-      h(
-        "div",
-        { class: "sum" },
-        term(a, `in ${nameA}`),
-        " + ",
-        term(b, `in ${nameB}`),
-        " − ",
-        term(union, "in either"),
-        " ≈ ",
-        term(overlap, "in both"),
-      ),
-      h("small", {}, `Estimated from the bits alone. Jaccard similarity: ${percent(jaccard)}.`),
+      h("div", { class: adds ? "sum" : "sum apart" }, ...terms.flat()),
+      h("small", {}, `Keys, estimated from bits. Jaccard ${percent(jaccard)}.`),
     ),
   );
 }

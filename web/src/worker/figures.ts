@@ -39,6 +39,8 @@ export interface Row {
   /** The share of each column that is set: only in source 0, 1 or 2; in several; in none. */
   columns: number[][];
   probes: Probe[];
+  /** In the line layout, the bits of the key's block, as 0 and 1. */
+  block: string;
   refusal: string;
 }
 
