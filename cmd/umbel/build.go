@@ -66,7 +66,7 @@ func (c *buildCommand) Run(a *app) error {
 		a.summarize(out.Path, r)
 		a.say("Check keys with: %s", c.checkLine(r.Spec))
 	}
-	a.noteKeys(source)
+	a.noteKeys(source.Report().Counts)
 	return a.judge(out.Path, r, c.Rate)
 }
 
@@ -193,6 +193,6 @@ func (c *addCommand) Run(a *app) error {
 		a.sayRead(source)
 		a.summarize(c.Filter, r)
 	}
-	a.noteKeys(source)
+	a.noteKeys(source.Report().Counts)
 	return a.judge(c.Filter, r, c.Rate)
 }

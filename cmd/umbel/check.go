@@ -72,7 +72,7 @@ func (c *checkCommand) Run(a *app) error {
 		_, err = fmt.Fprintln(a.stdout, selected)
 	}
 	if err == nil && j.source != nil {
-		a.noteKeys(j.source)
+		a.noteKeys(j.source.Report().Counts)
 	}
 	if err == nil && selected == 0 {
 		return exitNoLines
@@ -156,6 +156,9 @@ func (s *selector) appendNames(found [][]bool, key int) {
 	}
 	s.lines[len(s.lines)-1] = '\t'
 }
+
+// Held makes a selector a [keys.HoldingSink], so that archives are read side by side.
+func (s *selector) Held() int { return len(s.lines) }
 
 func (s *selector) Commit() (err error) {
 	if len(s.lines) > 0 {

@@ -19,7 +19,8 @@ var (
 
 // TestDocs runs the console blocks of each page, in order and in one directory. Each "$ "
 // line, continued by a final backslash, is a command for sh. The lines under it are its
-// standard output and error, where "..." stands for any text.
+// standard output and error, where "..." stands for any text. A command must exit 0,
+// unless its output is an error message.
 func TestDocs(t *testing.T) {
 	pages := append(must(filepath.Glob("../../docs/*.md")), must(filepath.Glob("../../*.md"))...)
 	if len(pages) == 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/umbel/umbel/core"
 	"github.com/umbel/umbel/core/bulk"
 	"github.com/umbel/umbel/core/keyfile"
+	"github.com/umbel/umbel/core/keys"
 	"github.com/umbel/umbel/core/units"
 )
 
@@ -91,8 +92,7 @@ func (a *app) takeStdin(what string) error {
 }
 
 // noteKeys points out keys that may not be what their writer meant.
-func (a *app) noteKeys(source *keyfile.Source) {
-	r := source.Report()
+func (a *app) noteKeys(r keys.Counts) {
 	if r.Spaced > 0 {
 		a.say("Note: %s had space before or after, which counts as part of a key. To ignore it, build with --trim.", counted(r.Spaced, "key"))
 	}

@@ -31,7 +31,7 @@ func TestEachLineOfAPipeIsAnsweredAtOnce(t *testing.T) {
 	d.write("keys", numberedKeys(1, 9))
 	d.umbel("build", "keys", "-o", "f")
 	for args, talk := range map[string][][2]string{
-		"run":     {{"INIT a 16 2\n", "OK\n"}, {"# note\nCHECK a x\r\n", "NO\n"}, {"X\n", "ERR UNKNOWN\n"}},
+		"run":     {{"X\n", "ERR UNKNOWN\n"}, {"INIT a 16 2\n", "OK\n"}, {"# note\nCHECK a x\r\n", "NO\n"}},
 		"check f": {{"key-1\n", "key-1\n"}, {"key-2\r\n", "key-2\n"}},
 	} {
 		cmd, stdin, stdout := d.start(strings.Fields(args)...)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -40,7 +41,18 @@ func (c *runCommand) Run(a *app) (err error) {
 	} else if err := a.takeStdin("commands"); err != nil {
 		return err
 	}
-	return session.Run(decoded(script), a.stdout, func(line int, r command.Reply) {
+	// The decoder waits for three bytes and then passes on 4 KiB at a time, so only UTF-16 goes through it.
+	buffered := bufio.NewReader(script)
+	var text io.Reader = buffered
+	switch first, err := buffered.Peek(1); {
+	case errors.Is(err, io.EOF):
+		return nil
+	case err != nil:
+		return err
+	case first[0] >= 0xFE:
+		text = decoded(buffered)
+	}
+	return session.Run(text, a.stdout, func(line int, r command.Reply) {
 		a.say("line %d: %s", line, r.Explanation)
 	})
 }
