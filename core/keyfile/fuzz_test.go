@@ -15,7 +15,7 @@ import (
 
 // FuzzColumn holds the column reader, in blocks of any size, against encoding/csv.
 func FuzzColumn(f *testing.F) {
-	for _, text := range []string{"a,b\nc,d", "\"a\"\"\n,\",b\r\n\r\n,\"\"\n", "a,b\"\n", "\"a\"b,c\n", "a,\"b\n", "a,b\nc\n"} {
+	for _, text := range []string{"a,b\nc,d", "\"a\"\"\n,\",b\r\n\r\n,\"\"\n", "a,b\"\n", "\"a\"b,c\n", "a,\"b\n", "a,b\nc\n", "\v\n"} {
 		f.Add(text, uint8(1), uint8(3))
 	}
 	f.Fuzz(func(t *testing.T, text string, column, block uint8) {
@@ -59,7 +59,7 @@ func csvColumn(text string, index int) (column []string, _ *csv.ParseError) {
 		line, _ := r.FieldPos(0)
 		switch record := strings.Trim(text[from:r.InputOffset()], "\n"); {
 		case strings.TrimSpace(record) == "":
-		case index >= len(row) && strings.Trim(record, ",\" \t") == "":
+		case index >= len(row) && strings.TrimSpace(strings.NewReplacer(",", " ", `"`, " ").Replace(record)) == "":
 		case index >= len(row) || row[index] == "bad":
 			return nil, &csv.ParseError{StartLine: line, Line: line, Err: csv.ErrFieldCount}
 		case row[index] != "":

@@ -23,6 +23,7 @@ type input struct {
 	opened chan struct{}
 	handle *os.File // nil if standard input is some other reader
 	text   text
+	direct bool // any block of text can be read at any time
 	column keys.Column
 	header uint64 // the line ends before text
 
@@ -41,9 +42,6 @@ type input struct {
 
 // small reports whether one worker had best read all of the input.
 func (in *input) small(block int) bool { return in.regular() && in.size() <= int64(block) }
-
-// direct reports whether any block of the text can be read at any time.
-func (in *input) direct() bool { return in.regular() && !in.text.decoded }
 
 // open reads as far as the first key. It adds the bytes that it reads to progress.
 func (in *input) open(columns *columns, progress *atomic.Int64) (err error) {
@@ -75,11 +73,12 @@ func (in *input) open(columns *columns, progress *atomic.Int64) (err error) {
 	if err != nil {
 		return err
 	}
-	if in.text = text; in.direct() {
+	if in.regular() && counted.n > in.size() {
+		return errChanged
+	}
+	in.text, in.direct = text, in.regular() && !text.decoded
+	if in.direct {
 		progress.Add(text.skipped - counted.n) // what was read ahead will be read again
-		if counted.n > in.size() {
-			return errChanged
-		}
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ func (f *file) size() int64 { return max(0, f.info.Size()-f.start) }
 
 // check returns an error if a regular file, open as handle, is not as Open found it.
 func (f *file) check(handle *os.File) error {
-	if !f.regular() {
+	if !f.regular() || handle == nil {
 		return nil
 	}
 	now, err := handle.Stat()

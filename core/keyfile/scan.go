@@ -49,6 +49,8 @@ type stretch struct {
 	sinkErr error // one that is no fault of the input
 }
 
+func (st *stretch) failed() bool { return st.err != nil || st.sinkErr != nil }
+
 func newScan(source *Source, sinks []keys.Sink) *scan {
 	return &scan{
 		Source:  source,
@@ -169,7 +171,7 @@ func (s *scan) finish(st *stretch, counts keys.Counts) {
 	defer s.mu.Unlock()
 	s.counts.Add(counts)
 	in := st.in
-	if st.finished = true; st.err != nil || st.sinkErr != nil {
+	if st.finished = true; st.failed() {
 		s.limit = min(s.limit, in.index)
 	}
 	for in.err == nil && len(in.pending) > 0 && in.pending[0].finished {

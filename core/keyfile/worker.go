@@ -27,7 +27,8 @@ func newWorker(s *scan, sink keys.Sink) *worker {
 func (w *worker) work() {
 	for st := w.claim(nil); st != nil; st = w.claim(st.in) {
 		w.parser.Counts, w.parser.Line = keys.Counts{}, 0
-		for w.step(st); st.err == nil && st.sinkErr == nil && w.mayHold(st) && w.lengthen(st); {
+		w.step(st)
+		for !st.failed() && w.mayHold(st) && w.lengthen(st) {
 			w.step(st)
 		}
 		if st.sinkErr == nil {
@@ -38,7 +39,8 @@ func (w *worker) work() {
 	}
 }
 
-// fetch reads and cuts a stretch. An error comes after the pieces.
+// fetch reads and cuts the stretch's last block. The pieces are the line that began before it,
+// its whole lines, and the input's unended last line. An error stands after them in the input.
 func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	defer close(st.cut)
 	in := st.in
@@ -50,7 +52,7 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	}
 	<-in.opened
 	var block []byte
-	if err == nil && in.text.Reader != nil && in.direct() {
+	if in.direct { // read before its turn, beside the other workers
 		block, err = in.readAt(w.room, st.block)
 		w.read.Add(int64(len(block)))
 	}
@@ -62,7 +64,7 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	}
 	if isClosed(w.stopped) {
 		err = errStopped
-	} else if err == nil && !in.direct() {
+	} else if err == nil && !in.direct {
 		block, err = in.readNext(w.room)
 	}
 	pieces[0], pieces[1] = in.cutter.Cut(block, &w.joined)
@@ -74,10 +76,8 @@ func (w *worker) fetch(st *stretch) (pieces [3][]byte, err error) {
 	in.ended = true
 	w.spend(in)
 	defer in.close()
-	if in.handle != nil {
-		if changed := in.check(in.handle); changed != nil {
-			return [3][]byte{}, changed
-		}
+	if changed := in.check(in.handle); changed != nil {
+		return [3][]byte{}, changed
 	}
 	if err == io.EOF { //nolint:errorlint // only io.EOF itself is a clean end
 		pieces[2], err = in.cutter.Rest(), nil
@@ -105,7 +105,8 @@ func (w *worker) step(st *stretch) {
 	}
 }
 
-// mayHold reports whether the sink's output can wait. That of a pipe cannot: the next line may be long in coming.
+// mayHold reports whether the sink's output can wait for another block. It cannot if that
+// comes from a pipe, which may be long in bringing it.
 func (w *worker) mayHold(st *stretch) bool {
 	sink, ok := w.parser.Sink.(keys.HoldingSink)
 	if !ok || !st.in.regular() {

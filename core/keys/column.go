@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"unicode"
 
 	"github.com/umbel/umbel/core/internal/kernel"
 )
@@ -166,12 +167,9 @@ func (p *Parser) unquote(field []byte) []byte {
 
 // blank reports whether some fields hold nothing, as spreadsheets write them around a table.
 func (t *table) blank(fields []byte) bool {
-	for _, c := range fields {
-		if c != t.Delimiter && c != quote && c != ' ' && c != '\t' {
-			return false
-		}
-	}
-	return true
+	return !bytes.ContainsFunc(fields, func(r rune) bool {
+		return r != rune(t.Delimiter) && r != quote && !unicode.IsSpace(r)
+	})
 }
 
 func (t *table) tooFew() error {
