@@ -190,4 +190,4 @@ func (f *Filter) hashInt(room *[digest.MaxWidth]uint64, key uint64) ([]uint64, e
 // Kernel names the vector instructions in use: "avx512", "avx2", "neon" or "plain".
 // The environment variable UMBEL_KERNEL forces one. If that one cannot run here,
 // the fastest is used and the error says so.
-func Kernel() (string, error) { return kernel.Active.String(), kernel.ErrChoice }
+func Kernel() (string, error) { return kernel.Active.String(), kernel.ChoiceError() }

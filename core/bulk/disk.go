@@ -51,11 +51,3 @@ func removeTemp(file *os.File) {
 		_ = os.Remove(file.Name())
 	}
 }
-
-// withoutPath drops from an error the name of a file of our own, which would only puzzle.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}

@@ -165,7 +165,7 @@ func (f *Filter) Load(ctx context.Context, opt Options) (*core.Filter, error) {
 		return nil, err
 	}
 	if f.spec.Bytes() > opt.room() {
-		return nil, fmt.Errorf("%s: %w: its %s do not fit the memory budget", f.name, core.ErrLimit, units.Size(f.spec.Bytes()))
+		return nil, failure(core.ErrLimit, "%s: its %s do not fit the memory budget", f.name, units.Size(f.spec.Bytes()))
 	}
 	loaded, err := f.spec.New()
 	if err == nil && opt.Secret != nil {
@@ -206,23 +206,15 @@ func (f *Filter) partAt(word uint64) int {
 // match returns the Spec of the union of the filters, or an error that names two that differ.
 func match(filters []*Filter) (core.Spec, error) {
 	if len(filters) == 0 {
-		return core.Spec{}, fmt.Errorf("%w: there are no filters to combine", core.ErrInvalid)
+		return core.Spec{}, failure(core.ErrInvalid, "there are no filters to combine")
 	}
 	spec := filters[0].spec
 	for _, f := range filters[1:] {
 		merged, err := spec.Merge(f.spec)
 		if mismatch, ok := errors.AsType[*core.MismatchError](err); ok {
-			return spec, namedMismatch{mismatch, filters[0].name, f.name}
+			return spec, failure(mismatch, "%s", mismatch.Explain(filters[0].name, f.name))
 		}
 		spec = merged
 	}
 	return spec, nil
 }
-
-type namedMismatch struct {
-	*core.MismatchError
-	a, b string
-}
-
-func (e namedMismatch) Error() string { return e.Explain(e.a, e.b) }
-func (e namedMismatch) Unwrap() error { return e.MismatchError }

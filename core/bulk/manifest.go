@@ -149,12 +149,4 @@ func (f *Filter) addPart(path, checksum string, i, parts int) error {
 	return nil
 }
 
-// badParts is a format.ErrInvalid about a directory.
-func badParts(text string, args ...any) error {
-	return partsError(fmt.Sprintf(text, args...))
-}
-
-type partsError string
-
-func (e partsError) Error() string { return string(e) }
-func (partsError) Unwrap() error   { return format.ErrInvalid }
+func badParts(text string, args ...any) error { return failure(format.ErrInvalid, text, args...) }

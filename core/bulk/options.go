@@ -2,7 +2,6 @@ package bulk
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"runtime"
 	"sync"
@@ -52,7 +51,7 @@ func (o Options) Workers() int {
 
 func (o Options) check() error {
 	if o.memory() < minMemory {
-		return fmt.Errorf("%w: the memory budget is %s, and the least is 32 MiB (%s)", core.ErrLimit, units.Size(o.Memory), units.Size(minMemory))
+		return failure(core.ErrLimit, "the memory budget is %s, and the least is 32 MiB (%s)", units.Size(o.Memory), units.Size(minMemory))
 	}
 	return nil
 }

@@ -39,9 +39,9 @@ type claim struct {
 func (o Output) claim(ctx context.Context, opt Options, inputs ...*Filter) (*claim, error) {
 	switch {
 	case o.Path == "":
-		return nil, fmt.Errorf("%w: the output has no path", core.ErrInvalid)
+		return nil, failure(core.ErrInvalid, "the output has no path")
 	case o.Parts < 0 || o.Parts > core.MaxParts:
-		return nil, fmt.Errorf("%w: %d parts were asked for, and a filter has 1 to %d", core.ErrLimit, o.Parts, core.MaxParts)
+		return nil, failure(core.ErrLimit, "%d parts were asked for, and a filter has 1 to %d", o.Parts, core.MaxParts)
 	}
 	if err := opt.check(); err != nil {
 		return nil, err

@@ -44,11 +44,11 @@ func (c *claim) create(spec core.Spec) (*writer, error) {
 		return nil, err
 	}
 	if c.parts != 0 && !spec.Layout.Blocked() {
-		return nil, fmt.Errorf("%w: only the line and page layouts have parts, and this filter's is %v", core.ErrInvalid, spec.Layout)
+		return nil, failure(core.ErrInvalid, "only the line and page layouts have parts, and this filter's is %v", spec.Layout)
 	}
 	size := uint64(format.Whole(spec).Size())
 	if free, err := freeSpace(c.dir()); err == nil && size > free {
-		return nil, fmt.Errorf("%w: %s needs %s of disk, and %s is free", core.ErrLimit, c.name, units.Size(size), units.Size(free))
+		return nil, failure(core.ErrLimit, "%s needs %s of disk, and %s is free", c.name, units.Size(size), units.Size(free))
 	}
 
 	w := &writer{claim: c, spec: spec}

@@ -147,7 +147,7 @@ func TestReadsAreNeitherShortNorGreedy(t *testing.T) {
 			t.Errorf("the tail is %q", tail)
 		}
 	}
-	if _, err := format.Read(bytes.NewReader(nil)); err != io.EOF {
+	if _, err := format.Read(bytes.NewReader(nil)); !errors.Is(err, io.EOF) {
 		t.Errorf("an empty stream gives %v", err)
 	}
 }

@@ -22,8 +22,10 @@ const (
 )
 
 // Active is the set in use: the one named by UMBEL_KERNEL, or else the fastest.
-// ErrChoice is set if UMBEL_KERNEL names a set that cannot run here.
-var Active, ErrChoice = choose(requested(), Supported())
+var Active, errChoice = choose(requested(), Supported())
+
+// ChoiceError returns an error if UMBEL_KERNEL names a set that cannot run here.
+func ChoiceError() error { return errChoice }
 
 func (s Set) String() string {
 	return [...]string{"plain", "avx2", "avx512", "neon"}[s]

@@ -51,7 +51,26 @@ GLOBL lowNibble<>(SB), RODATA|NOPTR, $4
 	OP      off(pB)(at*1), Y0, Y0 \
 	VMOVDQU Y0, off(pDst)(at*1)
 
-#define COUNT(LOAD, off) LOAD off(pA)(at*1), Y0; TALLY(Y0, Y5)
+// ADD2 is a carry-save adder: for each bit it adds a and b to sum, and leaves the carry in a.
+#define ADD2(a, b, sum) \
+	VPXOR a, b, Y3     \
+	VPAND a, b, a      \
+	VPAND Y3, sum, Y4  \
+	VPXOR Y3, sum, sum \
+	VPOR  Y4, a, a
+
+// COUNT4 adds four vectors to the ones in Y9 and the twos in Y10, and looks up only the fours.
+#define COUNT4(off) \
+	VMOVDQU off+0(pA)(at*1), Y0  \
+	VMOVDQU off+32(pA)(at*1), Y1 \
+	ADD2(Y0, Y1, Y9)             \
+	VMOVDQU off+64(pA)(at*1), Y1 \
+	VMOVDQU off+96(pA)(at*1), Y2 \
+	ADD2(Y1, Y2, Y9)             \
+	ADD2(Y0, Y1, Y10)            \
+	TALLY(Y0, Y5)
+
+#define DOUBLE_AND_ADD(v) VPADDQ Y8, Y8, Y8; TALLY(v, Y5); CARRY(Y5, Y8)
 
 #define COMBINE_COUNT(OP, off) COMBINE(OP, off); TALLY(Y0, Y5)
 
@@ -82,7 +101,9 @@ TEXT ·countAVX2(SB), NOSPLIT, $0-24
 	MOVQ a+0(FP), pA
 	MOVQ n+8(FP), size
 	CLEAR
-	LOOP(EACH(COUNT, VMOVDQU); CARRY(Y5, Y8), 256)
+	LOOP(COUNT4(0); COUNT4(128); CARRY(Y5, Y8), 256)
+	DOUBLE_AND_ADD(Y10)
+	DOUBLE_AND_ADD(Y9)
 	SUM4(Y8, X8)
 	MOVQ R8, ret+16(FP)
 	VZEROUPPER

@@ -8,7 +8,7 @@ import "unsafe"
 // factors are runs of the key's bytes XORed with the secret. A term that is no product
 // becomes one with a factor of 1. So one loop serves all those lengths without a branch:
 // a recipe says where the key's bytes go, and XXH3.lanes what to XOR them with.
-type recipe struct {
+type recipe struct { //nolint:unused // the assembly uses it
 	order [64]byte // for each byte of the eight factors, which byte of the key
 	mask  uint64   // a bit for each byte of the key
 	lanes uint64   // the offset of a row of XXH3.lanes
@@ -16,7 +16,7 @@ type recipe struct {
 }
 
 // recipes has an entry for each length modulo 128. Those for other lengths load nothing.
-var recipes = func() *[128]recipe {
+var recipes = func() *[128]recipe { //nolint:unused // the assembly uses it
 	all := (*[128]recipe)(unsafe.Pointer(&Alloc(128 * 16)[0]))
 	for n := 4; n <= 64; n++ {
 		const zero = 63 // past the end of any key that has factors to spare
