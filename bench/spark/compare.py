@@ -6,8 +6,6 @@ writing and syncing its 64 parts. The peer's ends with its filter in the driver'
 """
 
 import argparse
-import contextlib
-import io
 import json
 import os
 import subprocess
@@ -17,6 +15,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from pyspark import SparkContext
 from pyspark.sql import DataFrame, SparkSession
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "cmd" / "umbel-spark"))
@@ -41,10 +40,9 @@ class Ours:
         self.argv += ["-n", str(args.keys), "-p", str(args.rate)]
 
     def build(self) -> None:
-        with contextlib.redirect_stderr(io.StringIO()) as report:
-            status = cli.main(self.argv)
+        status, report = cli.run(SparkContext.getOrCreate(), cli.parse(self.argv))
         if status != 0:
-            sys.exit(report.getvalue())
+            sys.exit(report)
 
     def bits(self) -> int:
         return 8 * sum(part.stat().st_size for part in self.output.glob("part-*"))

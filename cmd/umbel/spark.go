@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/umbel/umbel/core"
 	"github.com/umbel/umbel/core/bulk"
 )
@@ -44,8 +42,9 @@ func (c *sparkCommand) Run(a *app) error {
 	case "count":
 		return r.Count(a.ctx, a.stdin, a.stdout)
 	case "plan":
-		if c.Delimiter != "" && c.Column == "" {
-			return errors.New("--delimiter needs --column, to say which column holds the keys")
+		// Refuse bad flags here, and not in every task.
+		if _, err := a.openKeys(nil, keyFlags{Column: c.Column, Delimiter: c.Delimiter}, c.Trim); err != nil {
+			return err
 		}
 		return r.Plan(a.stdin, a.stdout)
 	case "read":
@@ -66,10 +65,8 @@ func (c *sparkCommand) report(a *app, r bulk.RemoteResult) error {
 		route = "shuffled their hashes"
 	}
 	a.say("Read %s in %s, and %s. Skipped %s and %s.", counted(r.Keys, "key"), counted(uint64(c.Tasks), "task"),
-		route, counted(r.Nulls, "null"), counted(r.Empty, "empty key"))
+		route, counted(r.Nulls, "null"), counted(r.Counts.Empty, "empty key"))
 	a.summarize(c.Output, r.Result)
-	if r.Spaced > 0 {
-		a.say("Note: %s had space before or after, which counts as part of a key. To ignore it, build with --trim.", counted(r.Spaced, "key"))
-	}
+	a.noteKeys(r.Counts)
 	return a.judge(c.Output, r.Result, c.Rate)
 }

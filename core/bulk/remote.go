@@ -10,7 +10,6 @@ import (
 
 	"github.com/umbel/umbel/core"
 	"github.com/umbel/umbel/core/internal/kernel"
-	"github.com/umbel/umbel/core/keyfile"
 )
 
 // A Remote is a partitioned build spread over a cluster, by a caller that starts tasks and
@@ -33,7 +32,7 @@ type Remote struct {
 	// MergeLimit is the most bytes of full-size partials, one from each task, to OR in
 	// one place. Past it, tasks hold no filter, and send hashes to the owners of their parts.
 	MergeLimit uint64
-	// Column and Delimiter are those of [keyfile.Options], for keys that arrive as a file's bytes.
+	// Column and Delimiter are those of keyfile.Options, for keys that arrive as a file's bytes.
 	Column, Delimiter string
 }
 
@@ -66,9 +65,6 @@ func (r Remote) plan() (*remotePlan, error) {
 
 // Plan checks that the output directory may be replaced, and says how the build will go.
 func (r Remote) Plan(in io.Reader, out io.Writer) error {
-	if _, err := keyfile.Open(nil, keyfile.Options{Column: r.Column, Delimiter: r.Delimiter}); err != nil {
-		return err
-	}
 	var all, sketch core.Sketch
 	dir := listing{}
 	err := newFrameReader(in).each(func(f frame, body []byte) error {

@@ -64,7 +64,7 @@ func (a *assembler) take(f frame, body []byte) error {
 	case err != nil:
 		return err
 	case f.kind == frameTally:
-		_, err = a.tally.add(words)
+		_, err = a.tally.addWords(words)
 		return err
 	case f.kind == frameHashes && len(words)%a.layout.MarkWidth() == 0:
 		a.layout.Mark(a.window, words)

@@ -9,14 +9,15 @@ import (
 	"strings"
 
 	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/keys"
 )
 
 // A RemoteResult describes a filter that a cluster built.
 type RemoteResult struct {
 	Result
-	Nulls, Empty uint64 // keys that were skipped
-	Spaced       uint64 // keys with space around them, if they were not trimmed
-	Shuffled     bool   // whether hashes were sent, or else full-size partials
+	Counts   keys.Counts
+	Nulls    uint64 // skipped, like empty keys
+	Shuffled bool   // whether hashes were sent, or else full-size partials
 }
 
 // Commit checks that every task's keys reached a part and every part reached the directory.
@@ -42,7 +43,7 @@ func (r Remote) Commit(ctx context.Context, in io.Reader, out io.Writer) (Remote
 	}
 	result := RemoteResult{
 		Result: Result{Stats: core.Stats{Spec: p.Spec, SetBits: c.setBits}, Parts: p.Parts, Keys: c.sent.Keys, Passes: 1},
-		Nulls:  c.sent.Nulls, Empty: c.sent.Empty, Spaced: c.sent.Spaced, Shuffled: p.shuffle,
+		Counts: c.sent.Counts, Nulls: c.sent.nulls, Shuffled: p.shuffle,
 	}
 	if err := result.fit(ctx, nil, Options{}); err != nil {
 		return RemoteResult{}, err
@@ -70,7 +71,7 @@ type receipts struct {
 func (c *receipts) add(body []byte) error {
 	words, err := c.unseal(frameReceipt, c.count, body)
 	if err == nil {
-		words, err = c.sent.add(words)
+		words, err = c.sent.addWords(words)
 	}
 	if err != nil || len(words) < 2 {
 		return errBadPiece
@@ -81,9 +82,9 @@ func (c *receipts) add(body []byte) error {
 }
 
 func (c *receipts) manifest(dir listing, path string) (manifest, error) {
-	if len(c.checksums) != c.Parts || c.sent.Tasks != uint64(c.Workers) || c.pieces != c.sent.Pieces {
+	if len(c.checksums) != c.Parts || c.sent.tasks != uint64(c.Workers) || c.pieces != c.sent.pieces {
 		return manifest{}, fmt.Errorf("keys went astray: %d of %d tasks reported, %d of their %d pieces arrived, and %d of %d parts were made",
-			c.sent.Tasks, c.Workers, c.pieces, c.sent.Pieces, len(c.checksums), c.Parts)
+			c.sent.tasks, c.Workers, c.pieces, c.sent.pieces, len(c.checksums), c.Parts)
 	}
 	m := newManifest(c.checksums)
 	for i, part := range m.Parts {

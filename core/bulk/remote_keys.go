@@ -27,7 +27,7 @@ type keyReader struct {
 
 	take   func(hashes []uint64) error
 	hashes []uint64
-	batch  [][]byte
+	batch  [keys.MaxBatch][]byte
 }
 
 func (r Remote) newKeyReader(p *remotePlan) (*keyReader, error) {
@@ -46,7 +46,7 @@ func (k *keyReader) read(ctx context.Context, in io.Reader, take func(hashes []u
 		case frameColumn:
 			column = string(body)
 		case frameNulls:
-			k.tally.Nulls += f.number
+			k.tally.nulls += f.number
 		case frameIntegers:
 			err = k.integers(f.number, body)
 		case frameStrings, frameBinaries:
@@ -66,7 +66,6 @@ func (k *keyReader) Take(b *keys.Batch) error {
 	if err := hashBatch(k.hasher, &k.hashes, b); err != nil {
 		return err
 	}
-	k.tally.Keys += uint64(b.Len())
 	return k.take(k.hashes)
 }
 
@@ -84,9 +83,11 @@ func (k *keyReader) file(ctx context.Context, name string, offset uint64, data i
 	if err := source.Scan(ctx, []keys.Sink{k}); err != nil {
 		return err
 	}
-	report := source.Report()
-	k.tally.Spaced += report.Spaced
-	k.tally.Empty += report.Empty - min(report.Empty, offset, 1) // that line feed ends the line of another task
+	counts := source.Report().Counts
+	if offset != 0 && counts.Empty > 0 {
+		counts.Empty-- // that line feed ends the line of another task
+	}
+	k.tally.Add(counts)
 	return nil
 }
 
@@ -94,6 +95,7 @@ func (k *keyReader) integers(count uint64, body []byte) error {
 	if len(body)%8 != 0 || uint64(len(body)/8) != count {
 		return errBadLengths
 	}
+	k.tally.Keys += count
 	for ints := range slices.Chunk(kernel.Words(body), keys.MaxBatch) {
 		if err := k.Take(&keys.Batch{Ints: ints}); err != nil {
 			return err
@@ -128,9 +130,10 @@ func (k *keyReader) strings(count uint64, body []byte, binaries bool) error {
 			}
 		}
 		b := &keys.Batch{Text: batch}
-		if k.batch = batch; raw {
+		if raw {
 			b = &keys.Batch{Binary: batch}
 		}
+		k.tally.Keys += uint64(len(batch))
 		if err := k.Take(b); err != nil {
 			return err
 		}

@@ -9,17 +9,18 @@ import (
 
 	"github.com/umbel/umbel/core"
 	"github.com/umbel/umbel/core/internal/probe"
+	"github.com/umbel/umbel/core/keys"
 )
 
 // A tally counts what some tasks have read. It travels as a piece, so that a task
 // which is run twice is counted exactly as often as its keys are used: once.
 type tally struct {
-	Tasks, Pieces              uint64
-	Keys, Nulls, Empty, Spaced uint64
+	keys.Counts
+	nulls, tasks, pieces uint64
 }
 
 func (t *tally) fields() []*uint64 {
-	return []*uint64{&t.Tasks, &t.Pieces, &t.Keys, &t.Nulls, &t.Empty, &t.Spaced}
+	return []*uint64{&t.Keys, &t.Spaced, &t.Marked, &t.Empty, &t.nulls, &t.tasks, &t.pieces}
 }
 
 func (t *tally) words() (words []uint64) {
@@ -29,8 +30,8 @@ func (t *tally) words() (words []uint64) {
 	return words
 }
 
-// add adds the tally that words starts with, and returns the rest.
-func (t *tally) add(words []uint64) ([]uint64, error) {
+// addWords adds the tally that words starts with, and returns the rest.
+func (t *tally) addWords(words []uint64) ([]uint64, error) {
 	fields := t.fields()
 	if len(words) < len(fields) {
 		return nil, errBadPiece
@@ -87,7 +88,7 @@ func (r Remote) Read(ctx context.Context, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	source.tally.Tasks = 1
+	source.tally.tasks = 1
 	_ = s.w.write(frameTally, 0, p.seal(frameTally, 0, source.tally.words()))
 	return s.w.end()
 }
@@ -101,7 +102,7 @@ type sender struct {
 
 // send writes one piece. It spoils words.
 func (s *sender) send(kind byte, owner int, words []uint64) error {
-	s.source.tally.Pieces++
+	s.source.tally.pieces++
 	return s.w.write(kind, uint64(owner), s.seal(kind, owner, words))
 }
 

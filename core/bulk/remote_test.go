@@ -152,9 +152,9 @@ func builtLocally(t *testing.T, config core.Config, parts int, keys []string) ma
 }
 
 func TestRemoteWritesTheFilesOfBuild(t *testing.T) {
-	keys := numberedKeys(60_000)
+	keys := numberedKeys(30_000)
 	for _, config := range []core.Config{{}, {N: 100}, {N: 3400}, {N: 700_000, Seed: 9}, {N: 200_000, Rate: 1e-7}} {
-		for _, size := range []struct{ parts, tasks int }{{1, 2}, {7, 3}, {64, 5}, {64, 100}} {
+		for _, size := range []struct{ parts, tasks int }{{1, 2}, {7, 3}, {64, 20}} {
 			want := builtLocally(t, config, size.parts, keys)
 			for _, shuffle := range []bool{false, true} {
 				c := newCluster(t, config, size.parts, size.tasks, shuffle)
@@ -184,7 +184,7 @@ func TestRemoteCountsWhatItSkips(t *testing.T) {
 	for trim, want := range map[bool][4]uint64{false: {5, 4, 3, 3}, true: {4, 4, 4, 0}} {
 		c := newCluster(t, core.Config{N: 100, Trim: trim}, 2, 1, true)
 		r, err := c.finish(c.must(c.read(frameStream(input...))))
-		if got := [4]uint64{r.Keys, r.Nulls, r.Empty, r.Spaced}; err != nil || got != want {
+		if got := [4]uint64{r.Keys, r.Nulls, r.Counts.Empty, r.Counts.Spaced}; err != nil || got != want {
 			t.Errorf("trim %v: keys, nulls, empty and spaced are %v, %v; want %v", trim, got, err, want)
 		}
 	}

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 import pyspark
@@ -13,7 +12,8 @@ import pytest
 from umbel_spark import cli
 
 HERE = Path(__file__).parent
-UMBEL = HERE.parents[2] / "dist" / "umbel"
+ROOT = HERE.parents[2]
+UMBEL = ROOT / "dist/umbel"
 SPARK_HOME = Path(pyspark.__file__).parent
 
 os.environ.update(
@@ -24,12 +24,6 @@ os.environ.update(
     PYSPARK_PYTHON=sys.executable,
     AWS_EC2_METADATA_DISABLED="true",
 )
-
-
-@dataclass
-class Outcome:
-    status: int
-    report: str
 
 
 @pytest.fixture(scope="session")
@@ -63,15 +57,14 @@ def spark(faults):
 
 
 @pytest.fixture
-def job(spark, faults, tmp_path, monkeypatch, capsys):
+def job(spark, faults, tmp_path, monkeypatch):
     """Run the job, in an empty directory."""
     monkeypatch.chdir(tmp_path)
     for entry in faults.iterdir():
         entry.unlink()
 
     def run(*args):
-        status = cli.main([*map(str, args), "--umbel", str(HERE / "faulty-umbel")])
-        return Outcome(status, capsys.readouterr().err)
+        return cli.run(spark, cli.parse([*map(str, args), "--umbel", str(HERE / "faulty-umbel")]))
 
     return run
 

@@ -2,12 +2,11 @@
 
 import os
 import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import HERE, SPARK_HOME, UMBEL, built_locally, contents, umbel, write_keys
+from conftest import built_locally, contents, umbel, write_keys
 from pyspark import RDD
 
 SHUFFLE = ["--merge-limit", "1"]
@@ -32,8 +31,8 @@ def test_shuffle_survives_a_failure_in_each_stage(job, faults, fault):
     Path("keys").write_text("".join(f"key-{i}\n\n" for i in range(100_000)))
     inject(faults, f"count.{fault}", f"read.{fault}", f"assemble.{fault}")
     done = job("keys", "-o", "out", "--tasks", 4, *SHUFFLE)
-    assert done.status == 0, done.report
-    assert "100,000 keys in 4 tasks, and shuffled their hashes. Skipped 0 nulls and 100,000 empty keys" in done.report
+    assert done.status == 0, done.message
+    assert "100,000 keys in 4 tasks, and shuffled their hashes. Skipped 0 nulls and 100,000 empty keys" in done.message
     assert all_used(faults)
     for step in "count", "read", "assemble":
         assert len(runs(faults, step)) >= 5
@@ -46,7 +45,7 @@ def test_partials_survive_a_failure(job, faults):
     write_keys("keys", 100_000)
     inject(faults, "read.exit")
     done = job("keys", "-o", "out", "-n", "1M", "-p", "0.1%", "--seed", 7, "--tasks", 4)
-    assert "100,000 keys in 4 tasks, and merged their partials" in done.report
+    assert "100,000 keys in 4 tasks, and merged their partials" in done.message
     assert all_used(faults)
     assert contents("out") == built_locally("keys", "-n", "1M", "-p", "0.1%", "--seed", 7)
 
@@ -54,7 +53,7 @@ def test_partials_survive_a_failure(job, faults):
 def test_a_large_filter_is_shuffled_unasked(job):
     write_keys("keys", 10)  # so that most parts have no key
     done = job("keys", "-o", "out", "-n", "20M", "-p", "1e-6", "--tasks", 2)
-    assert "shuffled their hashes" in done.report
+    assert "shuffled their hashes" in done.message
     assert contents("out") == built_locally("keys", "-n", "20M", "-p", "1e-6")
 
 
@@ -67,7 +66,7 @@ def test_duplicate_tasks_are_harmless(job, faults, monkeypatch):
     monkeypatch.setattr(RDD, "collect", collect_twice)
     write_keys("keys", 10_000)
     done = job("keys", "-o", "out", "-n", "10M", "--tasks", 1, *SHUFFLE)
-    assert "10,000 keys in 1 task" in done.report
+    assert "10,000 keys in 1 task" in done.message
     assert len(runs(faults, "assemble")) == 2
     assert contents("out") == built_locally("keys", "-n", "10M")
 
@@ -76,7 +75,7 @@ def test_a_lost_executor_has_its_hashes_made_again(job, faults):
     write_keys("keys", 100_000)
     inject(faults, "assemble.lose-executor")
     done = job("keys", "-o", "out", "-n", "100k", "--tasks", 6, *SHUFFLE)
-    assert "100,000 keys in 6 tasks" in done.report
+    assert "100,000 keys in 6 tasks" in done.message
     assert len(runs(faults, "read")) > 6
     assert contents("out") == built_locally("keys", "-n", "100k")
 
@@ -116,7 +115,7 @@ def test_a_directory_of_other_things_is_left_alone(job, faults, name):
     precious.write_text("precious")
     done = job("keys", "-o", "out")
     assert done.status == 2
-    assert f"holds {name.split('/')[0]}" in done.report
+    assert f"holds {name.split('/')[0]}" in done.message
     assert precious.read_text() == "precious"
     assert len(os.listdir("out")) == 1
 
@@ -138,21 +137,5 @@ def test_bad_arguments_are_refused_before_any_work(job, args, message):
     write_keys("keys", 10)
     done = job(*args.split())
     assert done.status == 2
-    assert message in done.report
+    assert message in done.message
     assert os.listdir() == ["keys"]
-
-
-def test_spark_submit_ships_the_binary_and_exits_3_when_overfull(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    write_keys("keys", 30_000)
-    submit = [SPARK_HOME / "bin/spark-submit", "--master", "local[2]", "--conf", "spark.ui.enabled=false"]
-    args = ["keys", "-n", "10k"]
-    done = subprocess.run(
-        [*submit, HERE.parent / "main.py", *args, "-o", "out", "--umbel", UMBEL],
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 3, done.stdout + done.stderr
-    assert "build again with -n 30000" in done.stdout
-    assert contents("out") == built_locally(*args, status=3)

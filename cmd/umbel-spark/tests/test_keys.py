@@ -11,7 +11,7 @@ import pytest
 from conftest import built_locally, contents, umbel, write_keys
 from pyspark.sql import SparkSession
 
-from umbel_spark import inputs, text
+from umbel_spark import JobError, inputs, text
 
 BOM = b"\xef\xbb\xbf"
 AWKWARD = [
@@ -30,9 +30,9 @@ AWKWARD = [
 
 def same_as_cli(job, *args, cli=None, tasks=2):
     done = job(*args, "-n", "100k", "-o", "out", "--tasks", tasks)
-    assert done.status == 0, done.report
+    assert done.status == 0, done.message
     assert contents("out") == built_locally(*(cli or args), "-n", "100k")
-    return done.report
+    return done.message
 
 
 def lines(name, count, end=b"\n"):
@@ -75,6 +75,14 @@ def test_every_line_is_in_exactly_one_split(tmp_path):
         assert joined == data
 
 
+def test_a_file_that_changes_after_the_listing_is_an_error(tmp_path):
+    write_keys(tmp_path / "keys", 10)
+    [[split]] = inputs.divide(inputs.list_files([str(tmp_path)]), 1)
+    write_keys(tmp_path / "keys", 11)
+    with pytest.raises(JobError, match="changed while the job ran"):
+        list(text.frames(split, has_columns=False))
+
+
 @pytest.mark.parametrize("flags", [["--column", " id "], ["--column", "2", "--trim"]])
 def test_csv_files(job, flags):
     cells = [*AWKWARD[:3], *AWKWARD[4:], b'"say ""hi"""', b'"a,b"', b'""', b"", b'"back\\"']
@@ -106,9 +114,8 @@ def test_malformed_text_is_the_error_that_the_cli_gives(job, tmp_path, data, fla
     path.write_bytes(data)
     done = job(path, *flags, "-n", 100, "-o", "out")
     assert done.status == 2
-    assert done.report.removeprefix("umbel-spark") == umbel("build", path, *flags, "-o", "x", status=2).removeprefix(
-        "umbel"
-    )
+    expected = umbel("build", path, *flags, "-o", "x", status=2)
+    assert done.message == expected.strip().replace("umbel:", "umbel-spark:", 1)
     assert not os.listdir("out")
 
 
@@ -179,23 +186,26 @@ def test_columns_that_are_not_keys_are_refused(job, columns, flags, message):
     pq.write_table(pa.table(columns), "in.parquet")
     done = job("in.parquet", *flags, "-n", 10, "-o", "out")
     assert done.status == 2
-    assert message in done.report
-    assert "Traceback" not in done.report
+    assert message in done.message
+    assert "Traceback" not in done.message
 
 
 def test_files_that_disagree_are_refused(job):
     pq.write_table(pa.table({"id": [1]}), "numbers")
     pq.write_table(pa.table({"id": ["1"]}), "strings")
     Path("cut").write_bytes(Path("numbers").read_bytes()[:-1])
+    pq.write_table(pa.table({"id": [0x4141414141414141]}), "damaged", compression="none", write_page_checksum=True)
+    Path("damaged").write_bytes(Path("damaged").read_bytes().replace(b"AAAAAAAA", b"AAAABAAA", 1))
     write_keys("text", 10)
     for files, message in [
         (["numbers", "strings"], "strings: column 'id' holds string, unlike the first file's"),
-        (["numbers", "cut"], "cut is not a whole Parquet file"),
+        (["numbers", "cut"], "cut cannot be read as Parquet"),
+        (["numbers", "damaged"], "damaged cannot be read as Parquet"),
         (["text", "numbers"], "numbers: the file is Parquet"),
     ]:
         done = job(*files, "-n", 10, "-o", "out")
         assert done.status == 2
-        assert message in done.report
+        assert message in done.message
 
 
 def test_no_keys_make_an_empty_filter(job):

@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from conftest import HERE, built_locally, contents, write_keys
+from conftest import ROOT, built_locally, contents, write_keys
 from pyarrow import fs
 
-MINIO = HERE.parents[2] / ".tools/minio/bin/minio"
+MINIO = ROOT / ".tools/minio/bin/minio"
 PASSWORD = secrets.token_hex(16)
 
 
@@ -46,8 +46,8 @@ def test_a_filter_is_built_and_replaced_in_s3(job, s3):
         write_keys("keys", 5000, first)
         fs.copy_files(os.path.abspath("keys"), s3("in/keys"))
         done = job(s3("in"), "-o", s3("out"), "-n", "10k", "--parts", 8, "--tasks", 2, *flags)
-        assert done.status == 0, done.report
-        assert PASSWORD not in done.report
+        assert done.status == 0, done.message
+        assert PASSWORD not in done.message
 
         copy = Path(f"copy-{first}").absolute()
         copy.mkdir()

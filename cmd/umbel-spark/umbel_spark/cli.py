@@ -33,23 +33,29 @@ _PASSED_ON = {
 
 
 def main(argv: Sequence[str]) -> int:
-    """Run the job, print its report, and return the exit status that the CLI would."""
-    args = _parser().parse_args(argv)
-    try:
-        status, report = _build(args)
-    except (JobError, OSError, pa.ArrowException) as error:
-        status, report = 2, f"umbel-spark: {error}"
-    except Py4JJavaError as error:
-        status, report = 2, f"umbel-spark: {_cause(error)}"
-    print(report, file=sys.stderr)
+    """Run the job in a Spark application of its own, and return the exit status that the CLI would."""
+    args = parse(argv)
+    with SparkContext(conf=SparkConf().set("spark.shuffle.compress", "false")) as spark:  # hashes do not shrink
+        status, report = run(spark, args)
+    print(report, file=sys.stderr)  # after Spark's own last words
     return status
 
 
-def _parser() -> argparse.ArgumentParser:
+def run(spark: SparkContext, args: argparse.Namespace) -> Exit:
+    """Run the job, and return its report or its error."""
+    try:
+        return _build(spark, args)
+    except (JobError, OSError, pa.ArrowException) as error:
+        return Exit(2, f"umbel-spark: {error}")
+    except Py4JJavaError as error:
+        return Exit(2, f"umbel-spark: {_cause(error)}")
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="spark-submit main.py",
         description="Build a partitioned Umbel filter from text, CSV or Parquet files.",
-        epilog="example: spark-submit main.py s3://data/ids --column id -n 10B -p 0.1% -o s3://data/ids.umbel",
+        epilog="example: spark-submit main.py s3://data/ids -n 10B -p 0.1% -o s3://data/filter",
         allow_abbrev=False,
     )
     parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file or directory, as a path or URI")
@@ -59,10 +65,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--trim", action="store_true", help="drop white space around each key")
     parser.add_argument("--tasks", type=int, metavar="N", help="tasks that read (one for each core or GiB of input)")
     parser.add_argument("--umbel", default="umbel", metavar="PATH", help="the binary to ship (umbel, from PATH)")
-    return parser
+    return parser.parse_args(argv)
 
 
-def _build(args: argparse.Namespace) -> Exit:
+def _build(spark: SparkContext, args: argparse.Namespace) -> Exit:
     binary = shutil.which(args.umbel)
     if binary is None:
         raise JobError(f"{args.umbel} is not a program: give the path of the umbel binary with --umbel")
@@ -71,7 +77,6 @@ def _build(args: argparse.Namespace) -> Exit:
     given = {flag: value for flag in _PASSED_ON if (value := getattr(args, flag)) is not None}
     reader = _reader(files, given)
 
-    spark = SparkContext.getOrCreate(SparkConf().set("spark.shuffle.compress", "false"))  # hashes do not shrink
     tasks = inputs.count_tasks(files, spark.defaultParallelism) if args.tasks is None else args.tasks
     flags = [*chain(*given.items()), "--output", output.path, "--tasks", str(tasks), f"--trim={args.trim}"]
     job = Job(Umbel(os.path.abspath(binary), flags), reader, output)
@@ -82,6 +87,8 @@ def _reader(files: Sequence[inputs.File], flags: dict[str, str]) -> Callable[[in
     """Choose a reader by the first file. A Parquet column's type becomes the default of --keys."""
     if not files or not files[0].is_parquet():
         return partial(text.frames, has_columns="--column" in flags)
+    if "--delimiter" in flags:
+        raise JobError(f"{files[0].path} is Parquet, which has no --delimiter")
     column = parquet.Column.find(files[0], flags.pop("--column", None))
     flags.setdefault("--keys", column.encoding)
     return column.frames

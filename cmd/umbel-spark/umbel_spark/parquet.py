@@ -1,6 +1,7 @@
 """A Parquet column to frames, whole Arrow buffers at a time."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -25,8 +26,8 @@ class Column:
 
     @classmethod
     def find(cls, file: File, choice: str | None) -> "Column":
-        with file.open() as opened:
-            return cls(choice, _kind(file, _field(file, _read_footer(file, opened).schema_arrow, choice)))
+        with _open(file) as parquet:
+            return cls(choice, _kind(file, _field(file, parquet.schema_arrow, choice)))
 
     @property
     def encoding(self) -> str:
@@ -34,8 +35,7 @@ class Column:
         return _ENCODINGS[self.kind]
 
     def frames(self, split: Split) -> Iterator[Frame]:
-        with split.file.open() as opened:
-            parquet = _read_footer(split.file, opened)
+        with _open(split.file) as parquet:
             field = _field(split.file, parquet.schema_arrow, self.choice)
             if _kind(split.file, field) != self.kind:
                 raise JobError(f"{split.file.path}: column {field.name!r} holds {field.type}, unlike the first file's")
@@ -72,11 +72,14 @@ def _values(numbers: pa.Array) -> memoryview:
     return memoryview(numbers.buffers()[1].slice(width * numbers.offset, width * len(numbers)))
 
 
-def _read_footer(file: File, opened: pa.NativeFile) -> pq.ParquetFile:
+@contextmanager
+def _open(file: File) -> Iterator[pq.ParquetFile]:
+    """Open a file, and put its name in any error from reading it."""
     try:
-        return pq.ParquetFile(opened, page_checksum_verification=True)
-    except pa.ArrowInvalid as error:
-        raise JobError(f"{file.path} is not a whole Parquet file: {error}") from error
+        with file.open() as opened:
+            yield pq.ParquetFile(opened, page_checksum_verification=True)
+    except (OSError, pa.ArrowException) as error:
+        raise JobError(f"{file.path} cannot be read as Parquet: {error}") from error
 
 
 def _row_groups(parquet: pq.ParquetFile, split: Split) -> range:

@@ -1,8 +1,8 @@
 """Text and CSV files to frames.
 
 Their bytes go to umbel untouched, where the CLI's own reader finds the keys. Spark's
-readers differ from it over byte order marks, invalid UTF-8, quotes and words such as
-NULL, and each difference would be a false negative.
+readers differ from it over UTF-16, invalid UTF-8 and doubled quotes, and each
+difference would be a false negative.
 """
 
 import re
