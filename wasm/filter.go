@@ -30,8 +30,9 @@ func sibling(args []js.Value) (any, error) {
 		if err != nil || spec.Secret == 0 {
 			return empty, err
 		}
-		// An AND leaves it empty, and passes on the secret if f has been given it.
-		return empty, empty.Intersect(f)
+		err = empty.Union(f) // passes on the secret, if f has been given it
+		clear(empty.Words())
+		return empty, err
 	})
 }
 

@@ -4,7 +4,6 @@ package main
 
 import (
 	"cmp"
-	"runtime"
 	"syscall/js"
 
 	"github.com/umbel/umbel/core"
@@ -42,19 +41,16 @@ func release(args []js.Value) (any, error) {
 	id := args[0].Int()
 	switch thing := held[id].(type) {
 	case *core.Filter:
-		memory.give(cost(thing.Spec()))
+		memory.used -= cost(thing.Spec())
 	case *command.Session:
-		memory.give(thing.Used())
+		memory.used -= thing.Used()
 	}
 	held[id], vacant = nil, append(vacant, id)
 	return nil, nil
 }
 
 // A budget refuses what would not fit, because a failed allocation ends the program.
-type budget struct {
-	total, used uint64
-	garbage     uint64 // given back, and perhaps not collected yet
-}
+type budget struct{ total, used uint64 }
 
 // WebAssembly has 4 GiB. The rest is for garbage, and for the gaps that it leaves.
 const mostMemory = 2 << 30
@@ -78,16 +74,6 @@ func (b *budget) admit(spec core.Spec) error {
 		", and " + units.Size(b.free()) + " is free of this instance's " + units.Size(b.total)}
 }
 
-func (b *budget) give(bytes uint64) { b.used, b.garbage = b.used-bytes, b.garbage+bytes }
-
-// collect lets the next allocation reuse large garbage, since the memory never shrinks.
-func (b *budget) collect() {
-	if b.garbage > 32<<20 {
-		runtime.GC()
-		b.garbage = 0
-	}
-}
-
 // cost counts the bookkeeping too, so that the budget also holds for millions of tiny filters.
 func cost(spec core.Spec) uint64 { return spec.Bytes() + 512 }
 
@@ -96,7 +82,6 @@ func holdFilter(spec core.Spec, build func() (*core.Filter, error)) (any, error)
 	if err := memory.admit(spec); err != nil {
 		return nil, err
 	}
-	memory.collect()
 	f, err := build()
 	if err != nil {
 		return nil, err

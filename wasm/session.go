@@ -10,8 +10,8 @@ import (
 	"github.com/umbel/umbel/core/units"
 )
 
-// mostInSession leaves room for the filter that a command is replacing.
-const mostInSession = 1 << 30
+// mostInSession leaves room for the filter that a command is replacing, and for the gap left by the one before.
+const mostInSession = 800 << 20
 
 func newSession([]js.Value) (any, error) { return hold(command.NewSession(0)), nil }
 
@@ -21,7 +21,6 @@ func inSession(id js.Value, work func(s *command.Session) (any, error)) (any, er
 	if err != nil {
 		return nil, err
 	}
-	memory.collect()
 	before := s.Used()
 	s.SetBudget(min(before+memory.free(), mostInSession))
 	result, err := work(s)

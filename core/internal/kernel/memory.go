@@ -42,7 +42,7 @@ var endianProbe = []byte{0, 1}
 // Alloc returns n zero words that start on a cache line, on huge pages if the system has them.
 func Alloc(n int) []uint64 {
 	// The runtime's size classes align any multiple of 64 bytes.
-	words := make([]uint64, (n+LineWords-1)&^(LineWords-1))
+	words := allocate((n + LineWords - 1) &^ (LineWords - 1))
 	AdviseHugePages(words)
 	return words[:n]
 }
