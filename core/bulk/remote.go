@@ -53,7 +53,7 @@ func (r Remote) plan() (*remotePlan, error) {
 		return nil, err
 	}
 	if !plan.Spec.Layout.Blocked() {
-		return nil, fmt.Errorf("%w: a build on a cluster needs the line or page layout", core.ErrInvalid)
+		return nil, failure(core.ErrInvalid, "a build on a cluster needs the line or page layout")
 	}
 	p := &remotePlan{Plan: plan, shuffle: plan.MergeBytes > r.MergeLimit, owners: 1}
 	if p.shuffle {

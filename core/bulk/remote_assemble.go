@@ -22,7 +22,7 @@ func (r Remote) Assemble(owner int, in io.Reader, out io.Writer) error {
 		return err
 	}
 	if owner < 0 || owner >= p.owners {
-		return fmt.Errorf("%w: there is no owner %d among %d", core.ErrInvalid, owner, p.owners)
+		return failure(core.ErrInvalid, "there is no owner %d among %d", owner, p.owners)
 	}
 	from, to := p.wordsOf(owner)
 	memory, err := newRegion(to - from)

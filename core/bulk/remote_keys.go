@@ -106,7 +106,7 @@ func (k *keyReader) integers(count uint64, body []byte) error {
 
 func (k *keyReader) strings(count uint64, body []byte, binaries bool) error {
 	if binaries && k.params.Keys != core.Hex && k.params.Keys != core.Text {
-		return fmt.Errorf("%w: binary values are hex or text keys, not %v", core.ErrEncoding, k.params.Keys)
+		return failure(core.ErrEncoding, "binary values are hex or text keys, not %v", k.params.Keys)
 	}
 	if count > uint64(len(body)/4) {
 		return errBadLengths
