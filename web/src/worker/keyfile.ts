@@ -1,3 +1,4 @@
+import { explain, UmbelError } from "../api/errors.js";
 import { Handle } from "../api/handle.js";
 import { encoder, utf16Decoder } from "../api/input.js";
 import type { Umbel } from "../api/umbel.js";
@@ -31,12 +32,17 @@ export async function readKeys(
       },
     }),
   );
-  if (isGzip(await headOf(file))) chunks = chunks.pipeThrough(new DecompressionStream("gzip"));
+  const gzipped = isGzip(await headOf(file));
+  if (gzipped) chunks = chunks.pipeThrough(new DecompressionStream("gzip"));
 
   const reader = new Handle(target.host, target.call("newReader"));
   try {
     await chunks.pipeThrough(toUtf8()).pipeTo(new WritableStream({ write: (chunk) => reader.call("read", chunk) }));
     return reader.call("read");
+  } catch (cause) {
+    if (!gzipped || cause instanceof UmbelError) throw cause;
+    const advice = "the browser reads gzip files only if they are whole, and in one piece; unpack it first";
+    throw new UmbelError("ERR SYNTAX", `${advice} (${explain(cause)})`, { cause });
   } finally {
     reader.release();
   }
