@@ -31,6 +31,10 @@ linters:
       - std-error-handling
     paths:
       - node_modules
+    rules:
+      # The linter does not count go:wasmexport as a use.
+      - path: wasm/direct.go
+        linters: [unused]
 formatters:
   enable:
     - gofmt

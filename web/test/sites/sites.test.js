@@ -11,7 +11,7 @@ const open = await launch();
 const docs = snippets("embedding.md");
 const snippet = (file) => docs.find((each) => each.file === file).code;
 const fence = snippet("content/example.md");
-const element = docs[0].code.replace(/<script.*\n/, "");
+const element = `\n<div>${docs[0].code.replace(/<script.*\n+/, "")}</div>\n`;
 
 /** `files` gets the site's address. The generator is to write the site to out/. */
 async function build(files, assets, command) {
