@@ -121,6 +121,13 @@ func (f *Filter) pipeline(b *batch, from, to int, found []bool) error {
 	var rooms [2]hashRoom
 	hashes, err := b.hash(f.hasher, &rooms[0], from, to)
 	f.layout.Prefetch(f.words, hashes)
+	if f.direct && kernel.Active == kernel.AVX2 {
+		if b.bytes != nil {
+			from = steps(f, &rooms[0], b.bytes[:to], from, found)
+		} else if b.strings != nil {
+			from = steps(f, &rooms[0], b.strings[:to], from, found)
+		}
+	}
 	for turn := 1; err == nil && from < to; turn++ {
 		var next []uint64
 		next, err = b.hash(f.hasher, &rooms[turn%2], from+probe.Chunk, to)
@@ -133,6 +140,19 @@ func (f *Filter) pipeline(b *batch, from, to int, found []bool) error {
 		hashes, from = next, from+probe.Chunk
 	}
 	return err
+}
+
+// steps is the pipeline in one kernel, for as long as the keys come in whole chunks.
+// room has the hashes of the chunk at from, and is left with those of the chunk returned.
+func steps[K kernel.Key](f *Filter, room *hashRoom, keys []K, from int, found []bool) int {
+	for ; from+2*probe.Chunk <= len(keys); from += probe.Chunk {
+		var answers []bool
+		if found != nil {
+			answers = found[from:]
+		}
+		kernel.Step(kernel.Active, &f.hasher.hash.XXH3, &f.lines, room[:], keys[from+probe.Chunk:], answers)
+	}
+	return from
 }
 
 func (f *Filter) hasParallel(b batch, found []bool, workers int) error {

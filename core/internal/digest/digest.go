@@ -43,7 +43,7 @@ func (k Kind) Width() int {
 
 // A Func is a hash function with its seed or secret. Equal Funcs give equal hashes.
 type Func struct {
-	xxh3 kernel.XXH3
+	XXH3 kernel.XXH3
 	Kind
 	seed   uint64
 	secret [32]byte
@@ -51,13 +51,13 @@ type Func struct {
 
 // New returns the function of the given kind. Only HighwayHash reads secret.
 func New(kind Kind, seed uint64, secret [32]byte) Func {
-	return Func{Kind: kind, seed: seed, secret: secret, xxh3: kernel.NewXXH3(seed)}
+	return Func{Kind: kind, seed: seed, secret: secret, XXH3: kernel.NewXXH3(seed)}
 }
 
 // Keys writes the hashes of keys to dst, one after another.
 func Keys[K kernel.Key](f *Func, dst []uint64, keys []K) {
 	if f.Kind == XXH64 {
-		kernel.HashKeys(kernel.Active, &f.xxh3, dst, keys)
+		kernel.HashKeys(kernel.Active, &f.XXH3, dst, keys)
 		return
 	}
 	width := f.Width()
@@ -69,7 +69,7 @@ func Keys[K kernel.Key](f *Func, dst []uint64, keys []K) {
 // Ints writes to dst the hashes of the first size little-endian bytes of each key.
 func (f *Func) Ints(dst, keys []uint64, size int) {
 	if f.Kind == XXH64 && size == 8 {
-		kernel.Active.HashInts(&f.xxh3, dst, keys)
+		kernel.Active.HashInts(&f.XXH3, dst, keys)
 		return
 	}
 	width := f.Width()

@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 #include "go_asm.h"
+#include "lines_amd64.h"
 
-#define words  DI
 #define blocks R8
 #define first  R9
 #define total  DX
@@ -12,9 +12,8 @@
 #define answer R10
 #define block  AX
 
-// EACH_HASH runs BODY with block set to the byte offset of each hash's block.
 // count runs from minus the number of hashes up to zero.
-#define EACH_HASH(BODY) \
+#define ARGUMENTS \
 	MOVQ  l+0(FP), AX               \
 	MOVQ  Lines_Words(AX), words    \
 	MOVQ  Lines_Words+8(AX), blocks \
@@ -24,7 +23,11 @@
 	MOVQ  hashes_base+8(FP), hash   \
 	MOVQ  hashes_len+16(FP), count  \
 	LEAQ  (hash)(count*8), hash     \
-	NEGQ  count                     \
+	NEGQ  count
+
+// EACH_HASH runs BODY with block set to the byte offset of each hash's block.
+#define EACH_HASH(BODY) \
+	TESTQ count, count              \
 	JZ    done                      \
 	PCALIGN $32                     \
 loop:                               \
@@ -74,42 +77,10 @@ done:                               \
 	KORTESTB  K1, K1                   \
 	SETEQ     (answer)(count*1)
 
-#define CONSTANTS_AVX2 \
-	VMOVDQU  ·salts+0(SB), Y8   \
-	VMOVDQU  ·salts+32(SB), Y9  \
-	VPCMPEQQ Y10, Y10, Y10      \
-	VPSRLQ   $63, Y10, Y10
-
-// MASK_AVX2 leaves the hash's bits in Y0 and Y1.
-#define MASK_AVX2(from) \
-	VPBROADCASTD from, Y1            \
-	VPMULLD      Y1, Y8, Y0          \
-	VPMULLD      Y1, Y9, Y1          \
-	VPSRLD       $26, Y0, Y0         \
-	VPSRLD       $26, Y1, Y1         \
-	VPSLLVQ      Y0, Y10, Y0         \
-	VPSLLVQ      Y1, Y10, Y1
-
-#define ADD_AVX2(from) \
-	MASK_AVX2(from)                    \
-	VPOR    (words)(block*1), Y0, Y0   \
-	VPOR    32(words)(block*1), Y1, Y1 \
-	VMOVDQU Y0, (words)(block*1)       \
-	VMOVDQU Y1, 32(words)(block*1)
-
-#define HAS_AVX2(from, to) \
-	MASK_AVX2(from)                \
-	VMOVDQU (words)(block*1), Y2   \
-	VMOVDQU 32(words)(block*1), Y3 \
-	VPANDN  Y0, Y2, Y0             \
-	VPANDN  Y1, Y3, Y1             \
-	VPOR    Y0, Y1, Y0             \
-	VPTEST  Y0, Y0                 \
-	SETEQ   to
-
 // func addLinesAVX512(l *Lines, hashes []uint64)
 TEXT ·addLinesAVX512(SB), NOSPLIT, $0-32
 	CONSTANTS_AVX512
+	ARGUMENTS
 	EACH_HASH(ADD_AVX512)
 	RET
 
@@ -117,27 +88,60 @@ TEXT ·addLinesAVX512(SB), NOSPLIT, $0-32
 TEXT ·hasLinesAVX512(SB), NOSPLIT, $0-56
 	ANSWERS
 	CONSTANTS_AVX512
+	ARGUMENTS
 	EACH_HASH(HAS_AVX512)
 	RET
 
+#define FIND(i, at) \
+	MULXQ i(hash)(count*8), BX, at \
+	SUBQ  first, at
+
+#define ADD_FOUND(i, at, skip) \
+	CMPQ at, blocks \
+	JAE  skip       \
+	SHLQ $6, at     \
+	ADD_AVX2(i(hash)(count*8), at)
+
+// Where speculative store bypass is off, as on many virtual machines, a load waits for the address
+// of every store before it. So this finds four blocks before it writes to any.
+//
 // func addLinesAVX2(l *Lines, hashes []uint64)
 TEXT ·addLinesAVX2(SB), NOSPLIT, $0-32
 	CONSTANTS_AVX2
-	EACH_HASH(ADD_AVX2((hash)(count*8)))
+	ARGUMENTS
+	JMP more
+
+four:
+	FIND(0, block); FIND(8, R11); FIND(16, R12); FIND(24, R13)
+	ADD_FOUND(0, block, second)
+second:
+	ADD_FOUND(8, R11, third)
+third:
+	ADD_FOUND(16, R12, fourth)
+fourth:
+	ADD_FOUND(24, R13, added)
+added:
+	ADDQ $4, count
+
+more:
+	CMPQ count, $-4
+	JLE  four
+	EACH_HASH(ADD_AVX2((hash)(count*8), block))
 	RET
 
 // func hasLinesAVX2(l *Lines, hashes []uint64, found []bool)
 TEXT ·hasLinesAVX2(SB), NOSPLIT, $0-56
 	ANSWERS
 	CONSTANTS_AVX2
-	EACH_HASH(HAS_AVX2((hash)(count*8), (answer)(count*1)))
+	ARGUMENTS
+	EACH_HASH(HAS_AVX2((hash)(count*8), block, (answer)(count*1)))
 	RET
 
 // func addLineAVX2(l *Lines, h uint64)
 TEXT ·addLineAVX2(SB), NOSPLIT, $0-16
 	ONE_HASH
 	CONSTANTS_AVX2
-	ADD_AVX2(h+8(FP))
+	ADD_AVX2(h+8(FP), block)
 	VZEROUPPER
 	RET
 
@@ -145,6 +149,6 @@ TEXT ·addLineAVX2(SB), NOSPLIT, $0-16
 TEXT ·hasLineAVX2(SB), NOSPLIT, $0-17
 	ONE_HASH
 	CONSTANTS_AVX2
-	HAS_AVX2(h+8(FP), ret+16(FP))
+	HAS_AVX2(h+8(FP), block, ret+16(FP))
 	VZEROUPPER
 	RET

@@ -53,10 +53,8 @@ func HashKeys[K Key](s Set, x *XXH3, hashes []uint64, keys []K) {
 		_ = hashes[n-1]
 		left := hashKeysAVX512(x, &hashes[0], unsafe.Pointer(&keys[0]), int(unsafe.Sizeof(keys[0])), n)
 		for left != 0 { // a bit for each key that is too short or too long; take them in runs
-			from := bits.TrailingZeros64(left)
-			to := from + bits.TrailingZeros64(^(left >> from))
+			from, to := nextRun(&left)
 			hashKeysPlain(x, hashes[from:], keys[from:to])
-			left &= left + 1<<from
 		}
 		hashes, keys = hashes[n:], keys[n:]
 	}

@@ -33,7 +33,7 @@ const (
 
 // Chunk is the number of hashes to probe at a time: enough to keep memory busy,
 // and few enough that their blocks are still in the first cache when needed.
-const Chunk = 64
+const Chunk = kernel.StepKeys
 
 // A Layout places hashes in a filter of one size.
 type Layout struct {

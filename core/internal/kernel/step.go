@@ -1,0 +1,46 @@
+package kernel
+
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// StepKeys is the number of keys in one [Step].
+const StepKeys = 64
+
+// Step moves a batch on by [StepKeys] keys. It adds the first StepKeys hashes to l, a whole
+// filter, or checks them if found is not nil. Then it puts the hashes of the first StepKeys
+// keys in their place, and starts loading their blocks. hashes must have room for one more.
+//
+// With AVX2 all that is one loop, in which the integer unit hashes while the vector unit
+// probes and memory delivers. AVX-512 has no need: it hashes in the vector unit.
+func Step[K Key](s Set, x *XXH3, l *Lines, hashes []uint64, keys []K, found []bool) {
+	_, _ = hashes[StepKeys], keys[StepKeys-1]
+	hashes = hashes[:StepKeys]
+	stride := int(unsafe.Sizeof(keys[0]))
+	ahead := stride * min(len(keys)-StepKeys, StepKeys/2)
+	left := ^uint64(0)
+	switch {
+	case s == AVX2 && found == nil:
+		left = addStepAVX2(x, l, &hashes[0], unsafe.Pointer(&keys[0]), stride, ahead)
+	case s == AVX2:
+		left = hasStepAVX2(x, l, &hashes[0], unsafe.Pointer(&keys[0]), stride, ahead, (*[StepKeys]bool)(found))
+	case found == nil:
+		s.AddLines(l, hashes)
+	default:
+		s.HasLines(l, hashes, found)
+	}
+	for left != 0 {
+		from, to := nextRun(&left)
+		hashKeysPlain(x, hashes[from:], keys[from:to])
+		PrefetchLines(l, hashes[from:to])
+	}
+}
+
+// nextRun clears the lowest run of ones in mask, and returns its bounds.
+func nextRun(mask *uint64) (from, to int) {
+	from = bits.TrailingZeros64(*mask)
+	to = from + bits.TrailingZeros64(^(*mask >> from))
+	*mask &= *mask + 1<<from
+	return from, to
+}

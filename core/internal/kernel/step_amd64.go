@@ -1,0 +1,15 @@
+//go:build !purego
+
+package kernel
+
+import "unsafe"
+
+// These take keys whose headers are stride bytes apart, and start loading the key whose header
+// is ahead bytes on. They return a bit for each key that they left unhashed, being under 4 or
+// over 128 bytes long.
+
+//go:noescape
+func addStepAVX2(x *XXH3, l *Lines, hashes *uint64, keys unsafe.Pointer, stride, ahead int) (left uint64)
+
+//go:noescape
+func hasStepAVX2(x *XXH3, l *Lines, hashes *uint64, keys unsafe.Pointer, stride, ahead int, found *[StepKeys]bool) (left uint64)
