@@ -27,7 +27,7 @@ type Router struct {
 	shift               uint
 	width, step         int
 	buckets             []uint64 // 2*step words for each stripe, then for the dropped marks
-	fill                []int
+	next                []int    // for each of those, where in buckets its next mark goes
 	drain               Drain
 }
 
@@ -35,61 +35,88 @@ type Router struct {
 // reach step words, a power of two, and insists at twice that.
 func (l *Layout) NewRouter(s Stripes, step int, drain Drain) *Router {
 	unit := l.Unit()
+	next := make([]int, s.Len()+1)
+	for stripe := range next {
+		next[stripe] = stripe * 2 * step
+	}
 	return &Router{
 		scale: l.scale(), first: s.First / unit, units: (s.Words + unit - 1) / unit,
 		shift: uint(bits.TrailingZeros64(s.Size / unit)),
 		width: l.MarkWidth(), step: step,
-		buckets: make([]uint64, (s.Len()+1)*2*step),
-		fill:    make([]int, s.Len()+1),
+		buckets: make([]uint64, len(next)*2*step),
+		next:    next,
 		drain:   drain,
 	}
 }
 
 // Route takes marks. They reach the drain by the end of the next Flush.
+//
+// It finds a chunk's stripes before it moves any mark. Where speculative store bypass is off,
+// a load waits for the address of every store before it, so one loop would work on one mark at a time.
 func (r *Router) Route(marks []uint64) {
+	var room [4*Chunk + 1]uint32
 	for len(marks) > 0 {
-		taken, stripe := r.gather(marks)
-		marks = marks[taken:]
-		if stripe >= 0 {
-			r.offer(stripe, r.fill[stripe] == 2*r.step)
+		n := min(len(marks)/r.width, len(room)-1)
+		r.locate(room[:n], marks)
+		for stripes := room[:n+1]; len(stripes) > 1; {
+			taken := r.gather(stripes, marks)
+			if last := int(stripes[taken-1]); r.held(last)&(r.step-1) == 0 {
+				r.offer(last, r.held(last) == 2*r.step)
+			}
+			stripes, marks = stripes[taken:], marks[taken*r.width:]
 		}
 	}
 }
 
-// gather sorts marks until a stripe is due, and returns that stripe or -1.
-// It makes no calls, so that its variables stay in registers.
-func (r *Router) gather(marks []uint64) (taken, due int) {
-	buckets, fill, width, step := r.buckets, r.fill, r.width, r.step
-	for i := 0; i < len(marks); i += width {
-		unit, _ := bits.Mul64(marks[i], r.scale)
-		unit -= r.first
-		stripe := int(unit >> (r.shift % 64))
-		if unit >= r.units {
-			stripe = len(fill) - 1
+// locate sets stripes to those of the first marks.
+func (r *Router) locate(stripes []uint32, marks []uint64) {
+	scale, first, units, shift, width := r.scale, r.first, r.units, r.shift%64, r.width
+	dropped := uint32(len(r.next) - 1)
+	for i := range stripes {
+		unit, _ := bits.Mul64(marks[i*width], scale)
+		stripe := uint32((unit - first) >> shift)
+		if unit-first >= units {
+			stripe = dropped
 		}
-		n := fill[stripe]
-		at := stripe*2*step + n
-		buckets[at], buckets[at+width-1] = marks[i], marks[i+width-1]
-		n += width
-		fill[stripe] = n
-		if n&(step-1) == 0 {
-			return i + width, stripe
-		}
+		stripes[i] = stripe
 	}
-	return len(marks), -1
 }
+
+// gather moves marks to their buckets until one is due, and returns how many it moved. It reads
+// each stripe a turn early, so there is a spare one. It makes no calls, to stay in registers.
+func (r *Router) gather(stripes []uint32, marks []uint64) int {
+	buckets, next, width, due := r.buckets, r.next, r.width, r.step-1
+	stripe := stripes[0]
+	for i, following := range stripes[1:] {
+		at := next[stripe]
+		next[stripe] = at + width
+		buckets[at] = marks[i*width]
+		if width > 1 {
+			buckets[at+1] = marks[i*width+1]
+		}
+		if (at+width)&due == 0 {
+			return i + 1
+		}
+		stripe = following
+	}
+	return len(stripes) - 1
+}
+
+// held returns the number of words in a stripe's bucket.
+func (r *Router) held(stripe int) int { return r.next[stripe] - stripe*2*r.step }
 
 // Flush drains every stripe.
 func (r *Router) Flush() {
-	for stripe, n := range r.fill {
-		if n > 0 {
+	for stripe := range r.next {
+		if r.held(stripe) > 0 {
 			r.offer(stripe, true)
 		}
 	}
 }
 
 func (r *Router) offer(stripe int, must bool) {
-	if stripe == len(r.fill)-1 || r.drain(stripe, r.buckets[stripe*2*r.step:][:r.fill[stripe]], must) {
-		r.fill[stripe] = 0
+	start := stripe * 2 * r.step
+	if stripe == len(r.next)-1 || r.drain(stripe, r.buckets[start:r.next[stripe]], must) {
+		r.next[stripe] = start
 	}
 }
