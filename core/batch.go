@@ -1,8 +1,10 @@
 package core
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
+	"sync"
 
 	"github.com/umbel/umbel/core/internal/digest"
 	"github.com/umbel/umbel/core/internal/kernel"
@@ -96,8 +98,11 @@ func (f *Filter) addAll(b batch) error {
 	if f.locked != nil {
 		return f.locked
 	}
-	if workers := workersFor(b.n, parallelKeys); workers > 1 {
-		return f.addParallel(b, workers)
+	switch workers := workersFor(b.n, parallelKeys); {
+	case workers > 1 && len(f.words) <= b.n/workers:
+		return f.addToCopies(b, workers)
+	case workers > 2, workers == 2 && !f.stepwise(): // sorting by stripe takes as long as the whole of a step
+		return f.addByStripes(b, workers)
 	}
 	return f.pipeline(&b, 0, b.n, nil)
 }
@@ -121,7 +126,7 @@ func (f *Filter) pipeline(b *batch, from, to int, found []bool) error {
 	var rooms [2]hashRoom
 	hashes, err := b.hash(f.hasher, &rooms[0], from, to)
 	f.layout.Prefetch(f.words, hashes)
-	if f.direct && kernel.Active == kernel.AVX2 {
+	if f.stepwise() {
 		if b.bytes != nil {
 			from = steps(f, &rooms[0], b.bytes[:to], from, found)
 		} else if b.strings != nil {
@@ -142,6 +147,8 @@ func (f *Filter) pipeline(b *batch, from, to int, found []bool) error {
 	return err
 }
 
+func (f *Filter) stepwise() bool { return f.direct && kernel.Active == kernel.AVX2 }
+
 // steps is the pipeline in one kernel, for as long as the keys come in whole chunks.
 // room has the hashes of the chunk at from, and is left with those of the chunk returned.
 func steps[K kernel.Key](f *Filter, room *hashRoom, keys []K, from int, found []bool) int {
@@ -159,7 +166,25 @@ func (f *Filter) hasParallel(b batch, found []bool, workers int) error {
 	return firstError(split(b.n, workers, func(from, to int) error { return f.pipeline(&b, from, to, found) }))
 }
 
-func (f *Filter) addParallel(b batch, workers int) error {
+// addToCopies gives each goroutine but one an empty filter of its own, and merges them.
+// That is the faster way while a filter has no more words than its goroutine has keys.
+func (f *Filter) addToCopies(b batch, workers int) error {
+	var mu sync.Mutex
+	var copies []*Filter
+	err := firstError(split(b.n, workers, func(from, to int) error {
+		own := f
+		if from > 0 {
+			own = f.blank()
+			mu.Lock()
+			copies = append(copies, own)
+			mu.Unlock()
+		}
+		return own.pipeline(&b, from, to, nil)
+	}))
+	return cmp.Or(err, f.Union(copies...))
+}
+
+func (f *Filter) addByStripes(b batch, workers int) error {
 	shared := f.layout.Share(probe.Window{Words: f.words}, workers)
 	return firstError(split(b.n, workers, func(from, to int) error {
 		router := shared.NewRouter()

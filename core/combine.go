@@ -78,9 +78,9 @@ func (f *Filter) combine(and bool, first *Filter, others []*Filter) error {
 // combineWords brings in every input for one tile of the result before the next,
 // so the result goes to memory once however many inputs there are.
 func (f *Filter) combineWords(and bool, first *Filter, others []*Filter, from, to int) {
-	tile := 4096
-	if len(others) > 1 && len(f.words) > parallelWords {
-		tile = 64 // so short that the processor prefetches all the inputs at once
+	tile := 128 << 10 / 8
+	if kernel.Active == kernel.AVX512 && len(others) > 1 && len(f.words) > parallelWords {
+		tile = 64 // Zen 5 then prefetches all the inputs at once; Zen 3 is faster with one at a time
 	}
 	for ; from < to; from += tile {
 		dst, soFar := f.words[from:min(from+tile, to)], first.words[from:]

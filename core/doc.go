@@ -24,7 +24,8 @@
 //
 // Batches are several times as fast as single calls, most of all on large filters.
 // Neither allocates, except that batches of over 131,072 keys, and operations on
-// filters of over 4 MiB, start a goroutine for each core.
+// filters of over 4 MiB, start a goroutine for each core. Such an add borrows
+// about 8 bytes for each key, at most.
 //
 // Any number of goroutines may read a [Filter] while none changes it.
 // To add and check at once, use [Concurrent].

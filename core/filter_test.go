@@ -65,10 +65,12 @@ func TestBatchesSinglesAndProbesAgreeOnEveryKernel(t *testing.T) {
 func TestLargeWorkOnSeveralCoresGivesTheSameBits(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	keys := numbered(1, 220_001)
-	for _, layout := range []core.Layout{core.Line, core.Page, core.BitsAndBlooms} {
+	for _, c := range []core.Config{ // filters with more words than a core has keys, and with fewer
+		{N: 6e6}, {N: 6e6, Layout: core.Page}, {N: 6e6, Layout: core.BitsAndBlooms}, {N: 2e5}, {N: 2e5, Layout: core.Guava},
+	} {
 		work := func(cores int) (*core.Filter, []bool, core.Comparison, uint64) {
 			runtime.GOMAXPROCS(cores)
-			c, found := core.Config{N: 6e6, Layout: layout}, make([]bool, len(keys))
+			found := make([]bool, len(keys))
 			a, b := filterOf(c, keys[:200_000]...), filterOf(c, keys[199_000:210_000]...)
 			union := must(core.Union(a, b, a))
 			check(t, union.HasStrings(keys, found))
@@ -77,7 +79,7 @@ func TestLargeWorkOnSeveralCoresGivesTheSameBits(t *testing.T) {
 		f1, found1, overlap1, count1 := work(1)
 		f3, found3, overlap3, count3 := work(3)
 		if !f1.Equal(f3) || !slices.Equal(found1, found3) || overlap1 != overlap3 || count1 != count3 {
-			t.Errorf("%v: the results differ", layout)
+			t.Errorf("%+v: the results differ", c)
 		}
 	}
 }

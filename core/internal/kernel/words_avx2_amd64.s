@@ -60,12 +60,12 @@ GLOBL lowNibble<>(SB), RODATA|NOPTR, $4
 	VPOR  Y4, a, a
 
 // COUNT4 adds four vectors to the ones in Y9 and the twos in Y10, and looks up only the fours.
-#define COUNT4(off) \
-	VMOVDQU off+0(pA)(at*1), Y0  \
-	VMOVDQU off+32(pA)(at*1), Y1 \
+#define COUNT4(p) \
+	VMOVDQU 0(p)(at*1), Y0  \
+	VMOVDQU 32(p)(at*1), Y1 \
 	ADD2(Y0, Y1, Y9)             \
-	VMOVDQU off+64(pA)(at*1), Y1 \
-	VMOVDQU off+96(pA)(at*1), Y2 \
+	VMOVDQU 64(p)(at*1), Y1 \
+	VMOVDQU 96(p)(at*1), Y2 \
 	ADD2(Y1, Y2, Y9)             \
 	ADD2(Y0, Y1, Y10)            \
 	TALLY(Y0, Y5)
@@ -96,12 +96,16 @@ TEXT ·andAVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
+// Memory delivers two streams faster than one, so this counts both halves at once.
+//
 // func countAVX2(a *uint64, n int) uint64
 TEXT ·countAVX2(SB), NOSPLIT, $0-24
 	MOVQ a+0(FP), pA
 	MOVQ n+8(FP), size
+	SHRQ $1, size
+	LEAQ (pA)(size*8), pB
 	CLEAR
-	LOOP(COUNT4(0); COUNT4(128); CARRY(Y5, Y8), 256)
+	LOOP(COUNT4(pA); COUNT4(pB); CARRY(Y5, Y8), 128)
 	DOUBLE_AND_ADD(Y10)
 	DOUBLE_AND_ADD(Y9)
 	SUM4(Y8, X8)
