@@ -96,7 +96,7 @@ func (h *Hasher) holds() string { return "the filter holds " + h.keys.String() +
 
 func hashText[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
 	switch {
-	case h.keys == Text && !h.trim:
+	case h.keys == Text && (!h.trim || tight(keys)):
 		digest.Keys(&h.hash, dst, keys)
 		return nil
 	case h.keys.integer():
@@ -157,6 +157,16 @@ func hashDecoded[K kernel.Key](h *Hasher, dst []uint64, keys []K) error {
 		from += n
 	}
 	return nil
+}
+
+// tight reports whether all keys start and end in visible ASCII, and so have nothing to trim.
+func tight[K kernel.Key](keys []K) bool {
+	for _, key := range keys {
+		if len(key) == 0 || int8(key[0]) <= ' ' || int8(key[len(key)-1]) <= ' ' {
+			return false
+		}
+	}
+	return true
 }
 
 func (h *Hasher) trimmed(key []byte) []byte {

@@ -36,7 +36,7 @@ func Write(w io.Writer, f *core.Filter) error {
 	}
 	var sums []byte
 	words := f.Words()
-	slab := make([]uint64, min(len(words), 16*ChunkWords))
+	slab := make([]uint64, min(len(words), ChunkWords))
 	for at := 0; at < len(words); at += len(slab) {
 		var data []byte
 		data, sums = enc.encode(slab[:copy(slab, words[at:])], uint64(at), sums)
