@@ -110,6 +110,10 @@ func (f *Filter) SetEncoding(keys Encoding) error {
 
 // Add adds a key given as text.
 func (f *Filter) Add(key []byte) error {
+	if f.direct && kernel.Active.TakesKey(key) {
+		kernel.AddKey(&f.hasher.hash.XXH3, &f.lines, key)
+		return nil
+	}
 	if f.direct {
 		kernel.Active.AddLine(&f.lines, kernel.Sum(key, f.spec.Seed))
 		return nil
@@ -124,6 +128,9 @@ func (f *Filter) Add(key []byte) error {
 
 // Has reports whether a key given as text may have been added.
 func (f *Filter) Has(key []byte) (bool, error) {
+	if f.direct && kernel.Active.TakesKey(key) {
+		return kernel.HasKey(&f.hasher.hash.XXH3, &f.lines, key), nil
+	}
 	if f.direct {
 		return kernel.Active.HasLine(&f.lines, kernel.Sum(key, f.spec.Seed)), nil
 	}

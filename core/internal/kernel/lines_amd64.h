@@ -3,34 +3,34 @@
 #define words DI
 
 #define CONSTANTS_AVX2 \
-	VMOVDQU  ·salts+0(SB), Y8   \
-	VMOVDQU  ·salts+32(SB), Y9  \
-	VPCMPEQQ Y10, Y10, Y10      \
+	VMOVDQU  ·salts+0(SB), Y8  \
+	VMOVDQU  ·salts+32(SB), Y9 \
+	VPCMPEQQ Y10, Y10, Y10     \
 	VPSRLQ   $63, Y10, Y10
 
 // MASK_AVX2 leaves the hash's bits in Y0 and Y1.
 #define MASK_AVX2(from) \
-	VPBROADCASTD from, Y1            \
-	VPMULLD      Y1, Y8, Y0          \
-	VPMULLD      Y1, Y9, Y1          \
-	VPSRLD       $26, Y0, Y0         \
-	VPSRLD       $26, Y1, Y1         \
-	VPSLLVQ      Y0, Y10, Y0         \
+	VPBROADCASTD from, Y1    \
+	VPMULLD      Y1, Y8, Y0  \
+	VPMULLD      Y1, Y9, Y1  \
+	VPSRLD       $26, Y0, Y0 \
+	VPSRLD       $26, Y1, Y1 \
+	VPSLLVQ      Y0, Y10, Y0 \
 	VPSLLVQ      Y1, Y10, Y1
 
 #define ADD_AVX2(from, at) \
-	MASK_AVX2(from)                    \
+	MASK_AVX2(from)                 \
 	VPOR    (words)(at*1), Y0, Y0   \
 	VPOR    32(words)(at*1), Y1, Y1 \
 	VMOVDQU Y0, (words)(at*1)       \
 	VMOVDQU Y1, 32(words)(at*1)
 
 #define HAS_AVX2(from, at, to) \
-	MASK_AVX2(from)                \
+	MASK_AVX2(from)             \
 	VMOVDQU (words)(at*1), Y2   \
 	VMOVDQU 32(words)(at*1), Y3 \
-	VPANDN  Y0, Y2, Y0             \
-	VPANDN  Y1, Y3, Y1             \
-	VPOR    Y0, Y1, Y0             \
-	VPTEST  Y0, Y0                 \
+	VPANDN  Y0, Y2, Y0          \
+	VPANDN  Y1, Y3, Y1          \
+	VPOR    Y0, Y1, Y0          \
+	VPTEST  Y0, Y0              \
 	SETEQ   to

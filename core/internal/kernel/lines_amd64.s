@@ -27,20 +27,20 @@
 
 // EACH_HASH runs BODY with block set to the byte offset of each hash's block.
 #define EACH_HASH(BODY) \
-	TESTQ count, count              \
-	JZ    done                      \
-	PCALIGN $32                     \
-loop:                               \
+	TESTQ count, count               \
+	JZ    done                       \
+	PCALIGN $32                      \
+loop:                                \
 	MULXQ (hash)(count*8), BX, block \
-	SUBQ  first, block              \
-	CMPQ  block, blocks             \
-	JAE   next                      \
-	SHLQ  $6, block                 \
-	BODY                            \
-next:                               \
-	INCQ  count                     \
-	JNZ   loop                      \
-done:                               \
+	SUBQ  first, block               \
+	CMPQ  block, blocks              \
+	JAE   next                       \
+	SHLQ  $6, block                  \
+	BODY                             \
+next:                                \
+	INCQ  count                      \
+	JNZ   loop                       \
+done:                                \
 	VZEROUPPER
 
 // ONE_HASH sets block as EACH_HASH does, for a run that is the whole filter.

@@ -37,6 +37,18 @@ func Step[K Key](s Set, x *XXH3, l *Lines, hashes []uint64, keys []K, found []bo
 	}
 }
 
+// TakesKey reports whether [AddKey] and [HasKey] may be given this key. Callers ask for
+// themselves, because each level of calls leaves fewer keys' blocks on their way from memory.
+func (s Set) TakesKey(key []byte) bool { return (s == AVX2 || s == AVX512) && uint(len(key)-4) <= 128-4 }
+
+// AddKey hashes one key and adds it to l, a whole filter.
+func AddKey(x *XXH3, l *Lines, key []byte) { addKeyAVX2(x, l, unsafe.Pointer(&key[0]), len(key)) }
+
+// HasKey hashes one key and looks for it in l, a whole filter.
+func HasKey(x *XXH3, l *Lines, key []byte) bool {
+	return hasKeyAVX2(x, l, unsafe.Pointer(&key[0]), len(key))
+}
+
 // nextRun clears the lowest run of ones in mask, and returns its bounds.
 func nextRun(mask *uint64) (from, to int) {
 	from = bits.TrailingZeros64(*mask)

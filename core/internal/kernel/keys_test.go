@@ -49,3 +49,24 @@ func testSteps[K Key](t *testing.T, s Set, seed uint64, keys []K) {
 		}
 	}
 }
+
+func TestSingleKeysSetAndFindTheBitsOfTheirHashes(t *testing.T) {
+	data := Bytes(randomWords(5, 40))
+	eachSet(t, func(t *testing.T, s Set) {
+		for _, seed := range seeds {
+			x := NewXXH3(seed)
+			for n := range 300 {
+				key := data[n%8:][:n]
+				if !s.TakesKey(key) {
+					continue
+				}
+				got, want := &Lines{Words: make([]uint64, 37*LineWords), Total: 37}, &Lines{Words: make([]uint64, 37*LineWords), Total: 37}
+				addLinesPlain(want, []uint64{xxh3.HashSeed(key, seed)})
+				before := HasKey(&x, got, key)
+				if AddKey(&x, got, key); before || !HasKey(&x, got, key) || !slices.Equal(got.Words, want.Words) {
+					t.Fatalf("seed %#x: a key of %d bytes differs", seed, n)
+				}
+			}
+		}
+	})
+}

@@ -9,3 +9,7 @@ import "unsafe"
 func addStepAVX2(*XXH3, *Lines, *uint64, unsafe.Pointer, int, int) uint64 { return 0 }
 
 func hasStepAVX2(*XXH3, *Lines, *uint64, unsafe.Pointer, int, int, *[StepKeys]bool) uint64 { return 0 }
+
+func addKeyAVX2(*XXH3, *Lines, unsafe.Pointer, int) {}
+
+func hasKeyAVX2(*XXH3, *Lines, unsafe.Pointer, int) bool { return false }
