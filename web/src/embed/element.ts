@@ -1,6 +1,7 @@
 import { Engine } from "../remote/engine.js";
 import { button, h, styled } from "../view/dom.js";
 import pictureCss from "../view/picture.css" with { type: "text" };
+import rowCss from "../view/row.css" with { type: "text" };
 import viewCss from "../view/view.css" with { type: "text" };
 import { Workbench } from "../view/workbench.js";
 import elementCss from "./element.css" with { type: "text" };
@@ -15,7 +16,7 @@ export function defineElement(): void {
   const engine = new Engine();
   // Unlike a <style>, an adopted sheet needs nothing from a Content-Security-Policy.
   const sheet = new CSSStyleSheet();
-  sheet.replaceSync(viewCss + pictureCss + elementCss);
+  sheet.replaceSync(viewCss + pictureCss + rowCss + elementCss);
 
   class Playground extends HTMLElement {
     readonly #bench = new Workbench(engine);
