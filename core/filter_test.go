@@ -221,3 +221,12 @@ func TestConcurrentAddsGiveTheBitsOfASerialBuild(t *testing.T) {
 		}
 	}
 }
+
+func TestConcurrentTakesIntegers(t *testing.T) {
+	config := core.Config{N: 100, Keys: core.Int64}
+	c := core.NewConcurrent(must(core.New(config)))
+	check(t, c.AddUint64(7))
+	if !must(c.HasUint64(7)) || must(c.HasUint64(8)) || !c.Snapshot().Equal(filterOf(config, "7")) {
+		t.Error("the integer 7 is not the key \"7\"")
+	}
+}

@@ -3,8 +3,8 @@
 package main
 
 import (
+	"errors"
 	"io"
-	"strings"
 	"syscall/js"
 
 	"github.com/umbel/umbel/core"
@@ -47,7 +47,7 @@ func identify(args []js.Value) (any, error) {
 	}
 	head := make([]byte, keys.HeadSize)
 	n, _ := start.Read(head)
-	if _, notKeys := keys.Sniff(head[:n]); notKeys == nil || strings.HasPrefix(err.Error(), "not a filter") {
+	if _, notKeys := keys.Sniff(head[:n]); notKeys == nil || errors.Is(err, format.ErrNotAFilter) {
 		return "keys", notKeys
 	}
 	return nil, err

@@ -59,6 +59,10 @@ type compareCommand struct {
 func (*compareCommand) Help() string {
 	return `It estimates the keys in a, in b, in either (union) and in both (overlap). Jaccard is overlap over union.
 
+To compare two files of keys, build a filter of each, with one -n for their total:
+
+  umbel build monday.txt -n 10M -o monday.bloom
+  umbel build tuesday.txt -n 10M -o tuesday.bloom
   umbel compare monday.bloom tuesday.bloom
   umbel compare monday.bloom tuesday.bloom --json`
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/umbel/umbel/core"
+	"github.com/umbel/umbel/core/format"
 )
 
 // version is set by -ldflags "-X main.version=...".
@@ -98,6 +99,9 @@ func main() {
 	status, said := errors.AsType[exitStatus](err)
 	if !said {
 		a.say("umbel: %v", err)
+		if errors.Is(err, format.ErrNotAFilter) {
+			a.say("If it holds keys, make a filter of it first with 'umbel build'.")
+		}
 		status = exitError
 	}
 	os.Exit(int(status))
@@ -131,4 +135,4 @@ func (a *app) run(args []string) error {
 }
 
 // say writes a line to standard error.
-func (a *app) say(format string, args ...any) { fmt.Fprintf(a.stderr, format+"\n", args...) }
+func (a *app) say(text string, args ...any) { fmt.Fprintf(a.stderr, text+"\n", args...) }

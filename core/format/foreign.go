@@ -57,7 +57,7 @@ func readForeign(p *peeker) (Header, error) {
 	case be.Uint32(b) == 2 && !sameWords:
 		return foreign(core.Spark, 64*uint64(be.Uint32(b[12:])), uint64(be.Uint32(b[4:])), uint64(be.Uint32(b[8:])))
 	case !sameWords:
-		return Header{}, invalid(string(errNotAFilter) + "; as bits-and-blooms, it would have m = " +
+		return Header{}, nearMiss("as bits-and-blooms, it would have m = " +
 			strconv.FormatUint(m, 10) + " and a bit set of length " + strconv.FormatUint(again, 10))
 	}
 	return foreign(core.BitsAndBlooms, m, be.Uint64(b[8:]), 0)

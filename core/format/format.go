@@ -22,10 +22,19 @@ import (
 // cut short, damaged, or from a later version.
 var ErrInvalid = errors.New("invalid filter file")
 
+// ErrNotAFilter is the [ErrInvalid] of a file in no known format.
+var ErrNotAFilter error = invalid("not a filter file of Umbel, Guava, Spark or bits-and-blooms")
+
 type invalid string
 
 func (e invalid) Error() string { return string(e) }
 func (invalid) Unwrap() error   { return ErrInvalid }
+
+// nearMiss is ErrNotAFilter, and why the nearest format does not fit.
+type nearMiss string
+
+func (e nearMiss) Error() string { return ErrNotAFilter.Error() + "; " + string(e) }
+func (nearMiss) Unwrap() error   { return ErrNotAFilter }
 
 // Write writes f in the format of its layout.
 func Write(w io.Writer, f *core.Filter) error {

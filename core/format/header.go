@@ -72,15 +72,13 @@ func readHeader(p *peeker) (h Header, enc encoding, err error) {
 	case first[0] <= 1:
 		h, err = readForeign(p)
 	default:
-		err = errNotAFilter
+		err = ErrNotAFilter
 	}
 	if err != nil {
 		return h, enc, cutShort(err)
 	}
 	return h, h.encoding(), nil
 }
-
-const errNotAFilter = invalid("not a filter file of Umbel, Guava, Spark or bits-and-blooms")
 
 // checkSpec refuses a header whose parameters make no sense.
 func checkSpec(spec core.Spec) error {

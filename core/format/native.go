@@ -55,7 +55,7 @@ func readNative(p *peeker) (h Header, err error) {
 		if string(b[:6]) == magic[:6] {
 			return h, invalid("the filter is damaged: its line ends were converted, as if it were text")
 		}
-		return h, errNotAFilter
+		return h, ErrNotAFilter
 	}
 	if b, err = p.peek(headerSize); err != nil {
 		return h, err
