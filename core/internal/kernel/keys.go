@@ -39,7 +39,9 @@ func Step[K Key](s Set, x *XXH3, l *Lines, hashes []uint64, keys []K, found []bo
 
 // TakesKey reports whether [AddKey] and [HasKey] may be given this key. Callers ask for
 // themselves, because each level of calls leaves fewer keys' blocks on their way from memory.
-func (s Set) TakesKey(key []byte) bool { return (s == AVX2 || s == AVX512) && uint(len(key)-4) <= 128-4 }
+func (s Set) TakesKey(key []byte) bool {
+	return (s == AVX2 || s == AVX512) && uint(len(key)-4) <= 128-4
+}
 
 // AddKey hashes one key and adds it to l, a whole filter.
 func AddKey(x *XXH3, l *Lines, key []byte) { addKeyAVX2(x, l, unsafe.Pointer(&key[0]), len(key)) }

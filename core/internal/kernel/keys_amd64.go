@@ -21,4 +21,3 @@ func addKeyAVX2(x *XXH3, l *Lines, key unsafe.Pointer, n int)
 
 //go:noescape
 func hasKeyAVX2(x *XXH3, l *Lines, key unsafe.Pointer, n int) bool
-
