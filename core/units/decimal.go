@@ -7,6 +7,9 @@ import (
 
 const digits = "0123456789"
 
+// maxDigits is well short of the 800 whole digits past which strconv.ParseFloat loses the point.
+const maxDigits = 400
+
 // A decimal is digits x 10^exponent. It stays text, so that nothing is rounded on the way.
 type decimal struct {
 	digits   string
@@ -34,7 +37,7 @@ func cutDecimal(text string) (d decimal, suffix string, ok bool) {
 		}
 		d.exponent, d.bare = d.exponent+int(exponent), false
 	}
-	return d, strings.TrimSpace(rest), d.digits != ""
+	return d, strings.TrimSpace(rest), d.digits != "" && len(d.digits) <= maxDigits
 }
 
 // span cuts text after its leading run of the given characters.

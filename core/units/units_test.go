@@ -110,7 +110,7 @@ func FuzzCount(f *testing.F) {
 }
 
 func FuzzRate(f *testing.F) {
-	for _, seed := range []string{"0.001", "0.07%", "1e-12", "99.9 %"} {
+	for _, seed := range []string{"0.001", "0.07%", "1e-12", "99.9 %", ".04444444444444446" + strings.Repeat("4", 1000)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -129,7 +129,7 @@ func FuzzRate(f *testing.F) {
 }
 
 func FuzzSize(f *testing.F) {
-	for _, seed := range []string{"512", "1.5GiB", "8 GB", "1,024k"} {
+	for _, seed := range []string{"512", "1.5GiB", "8 GB", "1,024k", strings.Repeat("9", 900) + "e-900G"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
