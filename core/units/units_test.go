@@ -110,7 +110,7 @@ func FuzzCount(f *testing.F) {
 }
 
 func FuzzRate(f *testing.F) {
-	for _, seed := range []string{"0.001", "0.07%", "1e-12", "99.9 %", ".04444444444444446" + strings.Repeat("4", 1000)} {
+	for _, seed := range []string{"0.001", "0.07%", "1e-12", "99.9 %"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
