@@ -40,10 +40,7 @@ func combineNew(and bool, filters []*Filter) (*Filter, error) {
 func mergeSpecs(first *Filter, others []*Filter) (spec Spec, err error) {
 	spec = first.spec
 	for _, other := range others {
-		if other.spec == spec { // the usual case; Merge takes as long as an OR of 2 KiB
-			continue
-		}
-		if spec, err = spec.Merge(other.spec); err != nil {
+		if err = spec.merge(&other.spec); err != nil {
 			break
 		}
 	}

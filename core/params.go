@@ -158,12 +158,20 @@ func (s Spec) Validate() error {
 // Merge returns the Spec of the union of filters with s and t: the smaller rate,
 // and the Intersection flag of either, so that the order does not matter.
 func (s Spec) Merge(t Spec) (Spec, error) {
-	if err := s.Match(t.Params); err != nil {
+	if err := s.merge(&t); err != nil {
 		return Spec{}, err
+	}
+	return s, nil
+}
+
+// merge works in place, because copying Specs about takes as long as an OR of 2 KiB.
+func (s *Spec) merge(t *Spec) error {
+	if s.Params != t.Params {
+		return s.Match(t.Params)
 	}
 	if s.Rate == 0 || t.Rate != 0 && t.Rate < s.Rate {
 		s.Rate = t.Rate
 	}
 	s.Intersection = s.Intersection || t.Intersection
-	return s, nil
+	return nil
 }
