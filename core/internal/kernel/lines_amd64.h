@@ -1,4 +1,4 @@
-// The AVX2 probes of one hash. Its block is at byte offset block from words.
+// The AVX2 probes of one hash. Its block is at byte offset at from words.
 
 #define words DI
 
