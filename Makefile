@@ -3,6 +3,7 @@
 UMBEL := dist/umbel
 TOOLS := $(CURDIR)/.tools
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unknown)
+CONDA_CREATE := micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
 
 LINT_VERSION := v2.15.0
 LINT := $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint

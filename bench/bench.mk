@@ -36,7 +36,7 @@ bench-tool: $(BOOST)
 	go -C bench build -tags boost -o $(BENCH) .
 
 $(BOOST):
-	micromamba create --quiet --yes --override-channels --channel conda-forge --prefix $(TOOLS)/boost libboost-headers=1.91 xxhash
+	$(CONDA_CREATE) $(TOOLS)/boost libboost-headers=1.91 xxhash
 
 $(NPM_PEER): bench/browser/package-lock.json
 	npm ci --prefix bench/browser --no-audit --no-fund

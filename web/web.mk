@@ -38,7 +38,7 @@ test-web: build web ## Test the JavaScript API, its package, the page and the el
 	fi
 
 $(SITES_ENV)/bin/sphinx-build:
-	micromamba create --quiet --yes --override-channels --channel conda-forge --prefix $(SITES_ENV) hugo mkdocs-material sphinx
+	$(CONDA_CREATE) $(SITES_ENV) hugo mkdocs-material sphinx
 
 test-sites: web ## Build Hugo, MkDocs and Sphinx sites from the snippets of docs/embedding.md, and use them in Chromium
 	@if scripts/need "docs sites" node:nodejs npm:npm chromium:chromium micromamba:micromamba; then \

@@ -3,7 +3,6 @@
 SPARK_ENV := $(TOOLS)/spark
 MINIO_ENV := $(TOOLS)/minio
 PYTHON_LINT_ENV := $(TOOLS)/python-lint
-CONDA_CREATE := micromamba create --quiet --yes --override-channels --channel conda-forge --prefix
 
 .PHONY: spark test-spark lint-python
 

@@ -63,11 +63,11 @@ GLOBL lowNibble<>(SB), RODATA|NOPTR, $4
 #define COUNT4(p) \
 	VMOVDQU 0(p)(at*1), Y0  \
 	VMOVDQU 32(p)(at*1), Y1 \
-	ADD2(Y0, Y1, Y9)             \
+	ADD2(Y0, Y1, Y9)        \
 	VMOVDQU 64(p)(at*1), Y1 \
 	VMOVDQU 96(p)(at*1), Y2 \
-	ADD2(Y1, Y2, Y9)             \
-	ADD2(Y0, Y1, Y10)            \
+	ADD2(Y1, Y2, Y9)        \
+	ADD2(Y0, Y1, Y10)       \
 	TALLY(Y0, Y5)
 
 #define DOUBLE_AND_ADD(v) VPADDQ Y8, Y8, Y8; TALLY(v, Y5); CARRY(Y5, Y8)
